@@ -1,0 +1,1 @@
+//! Formal analogy over any symbols.

@@ -1,0 +1,38 @@
+//! Writes a file so that a reader, or a crash, sees the old content or the new and nothing between.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// Has `fill` write to a temporary file beside `path`, then renames it to `path`.
+///
+/// A file that is replaced keeps its permissions, and a symbolic link to it stays a link.
+/// A pipe or a device, such as `/dev/stdout`, is written in place.
+pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    replace(path, fill).map_err(Error::io(path))
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let old = path.metadata().ok();
+    let buffered = |file: &std::fs::File| {
+        let mut out = BufWriter::with_capacity(1 << 16, file);
+        fill(&mut out)?;
+        out.flush()
+    };
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return buffered(&std::fs::File::create(path)?);
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    // The default would make the file private to its owner, whatever the umask says.
+    let temporary =
+        tempfile::Builder::new().prefix(".analogon-").make_in(folder, |name| std::fs::File::create_new(name))?;
+    if let Some(old) = old {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    buffered(temporary.as_file())?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(&path)?;
+    Ok(())
+}

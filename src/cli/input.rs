@@ -1,0 +1,1 @@
+//! The flags that say how to read lexicons, vocabularies and word lists.

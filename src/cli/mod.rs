@@ -1,0 +1,78 @@
+//! The command line: one file a command.
+
+mod annotate;
+mod build;
+mod check;
+mod enrich;
+mod eval;
+mod export;
+mod healthcheck;
+mod input;
+mod learn;
+mod models;
+mod replace;
+mod serve;
+mod solve;
+mod translate;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Translates the words that a glossary or translation system does not know.
+#[derive(Parser)]
+#[command(version)]
+enum Command {
+    /// Run the HTTP service
+    Serve(Box<serve::Args>),
+    /// Build a model file from lexicons
+    Build(Box<build::Args>),
+    /// Translate words or terms
+    Translate(Box<translate::Args>),
+    /// Score a model on a test file
+    Eval(Box<eval::Args>),
+    /// Propose translations for the words that a glossary lacks
+    Enrich(Box<enrich::Args>),
+    /// Learn a lexicon and a phrase table from parallel text
+    Learn(Box<learn::Args>),
+    /// Write a model's lexicon as plain text
+    Export(Box<export::Args>),
+    /// Mark up the unknown words of a decoder's input
+    Annotate(Box<annotate::Args>),
+    /// Translate the words that a system's output marks as unknown
+    Replace(Box<replace::Args>),
+    /// Solve X : Y = Z : ?
+    Solve(Box<solve::Args>),
+    /// Print the degree of X : Y = Z : T; exit with 1 if it is no analogy
+    Check(Box<check::Args>),
+    /// Exit with 0 if the service is ready
+    Healthcheck(Box<healthcheck::Args>),
+}
+
+/// Runs the command that the arguments name.
+pub fn run() -> anyhow::Result<ExitCode> {
+    match Command::parse() {
+        Command::Serve(args) => serve::run(*args),
+        Command::Build(args) => build::run(*args),
+        Command::Translate(args) => translate::run(*args),
+        Command::Eval(args) => eval::run(*args),
+        Command::Enrich(args) => enrich::run(*args),
+        Command::Learn(args) => learn::run(*args),
+        Command::Export(args) => export::run(*args),
+        Command::Annotate(args) => annotate::run(*args),
+        Command::Replace(args) => replace::run(*args),
+        Command::Solve(args) => solve::run(*args),
+        Command::Check(args) => check::run(*args),
+        Command::Healthcheck(args) => healthcheck::run(*args),
+    }
+}
+
+/// Whether the reader of our output has gone, which is no fault.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(analogon::Error::Io { cause, .. }) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}

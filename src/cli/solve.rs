@@ -1,0 +1,10 @@
+//! `analogon solve`.
+
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("`solve` is not built yet")
+}

@@ -1,0 +1,1 @@
+//! Mark-up and tables for machine translation decoders.

@@ -1,0 +1,29 @@
+//! Translates unknown words by formal analogy with a bilingual lexicon.
+
+pub mod atomic;
+pub mod deadline;
+pub mod error;
+pub mod progress;
+pub mod settings;
+
+pub mod text;
+
+pub mod analogy;
+
+pub mod lexicon;
+
+pub mod bitext;
+
+pub mod translation;
+
+pub mod model;
+
+pub mod decoder;
+pub mod papers;
+pub mod server;
+
+pub use deadline::Deadline;
+pub use error::{Error, Result};
+pub use lexicon::{Lexicon, Vocabulary};
+pub use model::Model;
+pub use translation::{Options, Translation};

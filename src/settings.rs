@@ -1,0 +1,1 @@
+//! Settings: flags over `ANALOGON_*` variables over the TOML file over defaults.

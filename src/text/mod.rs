@@ -1,0 +1,63 @@
+//! Normalisation, case and tokens, shared by building and by querying.
+//!
+//! A form has a *surface*, which is [`clean`] and is what users get back, and a *key*, which is what
+//! is looked up: ` L’Été ` has the surface `L’Été` and the key `l'été`.
+
+mod case;
+mod token;
+
+use std::borrow::Cow;
+
+pub use case::{Case, Casing};
+use icu_normalizer::ComposingNormalizerBorrowed;
+pub use token::{is_copied, is_letter, is_mark, is_word_character, tokens};
+
+/// Composes accents, trims, makes each run of white space one space, and drops invisible debris.
+///
+/// Joiners stay: Persian and the Indic scripts spell with them.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    let text = text.trim();
+    let is_debris = |c: char| {
+        c.is_control() && !c.is_whitespace()
+            || matches!(
+                c,
+                '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}'
+            )
+    };
+    let composer = ComposingNormalizerBorrowed::new_nfc();
+    if !text.contains("  ") && !text.contains(|c: char| is_debris(c) || c != ' ' && c.is_whitespace()) {
+        return composer.normalize(text);
+    }
+    let visible = text.replace(is_debris, "");
+    let spaced = visible.split_whitespace().collect::<Vec<_>>().join(" ");
+    composer.normalize(&spaced).into_owned().into()
+}
+
+/// Makes curly apostrophes straight.
+pub fn straighten(text: &str) -> Cow<'_, str> {
+    const CURLY: [char; 3] = ['’', '‘', 'ʼ'];
+    if text.is_ascii() || !text.contains(CURLY) { text.into() } else { text.replace(CURLY, "'").into() }
+}
+
+/// Whether two language tags name one language: `fr` matches `fr-FR` and `fr_XX`, but `pt-BR` is not `pt-PT`.
+pub fn same_language(a: &str, b: &str) -> bool {
+    a.split(['-', '_']).zip(b.split(['-', '_'])).all(|(a, b)| a.eq_ignore_ascii_case(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mess_is_cleaned() {
+        assert_eq!(clean("\u{feff} e\u{301}te\u{301}\u{a0}\t chaud\u{200b} "), "été chaud");
+        assert_eq!(clean("می\u{200c}روم"), "می\u{200c}روم");
+    }
+
+    #[test]
+    fn a_bare_language_matches_its_regions() {
+        assert!(same_language("fr", "FR_xx"));
+        assert!(!same_language("pt-BR", "pt-PT"));
+        assert!(!same_language("fr", "fry"));
+    }
+}

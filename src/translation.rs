@@ -1,0 +1,167 @@
+//! What is asked of a model and what it answers, in the shape that the HTTP API sends.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// How to translate a word.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    /// The most candidates to give.
+    pub top: usize,
+    /// Candidates of lower confidence are left out.
+    pub min_confidence: f32,
+    /// Whether candidates carry their evidence.
+    pub explain: bool,
+    /// A longer word or term is invalid.
+    pub max_characters: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { top: 5, min_confidence: 0.0, explain: false, max_characters: 256 }
+    }
+}
+
+/// The answer for one word or term.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Translation {
+    /// The word as it was asked.
+    pub word: String,
+    /// Where the candidates come from, or why there are none.
+    pub status: Status,
+    /// Whether the deadline cut the work short, so that the candidates are the best so far.
+    pub partial: bool,
+    /// Best first.
+    pub candidates: Vec<Candidate>,
+    /// Why the word is invalid.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub error: Option<String>,
+}
+
+impl Translation {
+    /// An answer with no candidate.
+    pub fn empty(word: &str, status: Status) -> Self {
+        Self { word: word.into(), status, partial: status == Status::Timeout, candidates: Vec::new(), error: None }
+    }
+
+    /// The answer for a word that cannot be translated, with the reason.
+    pub fn invalid(word: &str, error: impl Into<String>) -> Self {
+        Self { error: Some(error.into()), ..Self::empty(word, Status::Invalid) }
+    }
+}
+
+/// Where an answer comes from, or why there is none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// The lexicon has the word.
+    Known,
+    /// The candidates were worked out from other entries.
+    Inferred,
+    /// A number, a URL or punctuation.
+    Copied,
+    /// Nothing to offer.
+    Silent,
+    /// Nothing was found in time.
+    Timeout,
+    /// Empty or too long.
+    Invalid,
+}
+
+impl Status {
+    /// The name used in JSON.
+    pub fn name(self) -> &'static str {
+        ["known", "inferred", "copied", "silent", "timeout", "invalid"][self as usize]
+    }
+}
+
+/// The main origin of a candidate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// An entry for the word itself.
+    Lexicon,
+    /// Formal analogy with three entries, in one step or two.
+    Analogy,
+    /// The translations of the word's parts.
+    Compound,
+    /// The word respelled as the lexicon respells others.
+    Spelling,
+    /// The translations of a term's words and phrases.
+    Phrase,
+    /// The translation of a similar known word, or a similar word of the vocabulary.
+    Neighbour,
+    /// The word itself.
+    Copy,
+}
+
+impl Method {
+    /// The name used in JSON and TSV.
+    pub fn name(self) -> &'static str {
+        ["lexicon", "analogy", "compound", "spelling", "phrase", "neighbour", "copy"][self as usize]
+    }
+}
+
+/// One proposed translation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Candidate {
+    /// The translation, in the case that suits the word.
+    pub text: String,
+    /// The probability that it is a right translation.
+    #[schema(minimum = 0, maximum = 1)]
+    pub confidence: f32,
+    /// Its main origin.
+    pub method: Method,
+    /// Why it is proposed. Empty unless asked for.
+    #[serde(flatten)]
+    pub evidence: Evidence,
+}
+
+/// What supports a candidate. All text is in lexicon-key form, and empty fields are left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Evidence {
+    /// Up to three analogies whose first three terms on each side are lexicon pairs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub analogies: Vec<Analogy>,
+    /// Two analogies in a row: the first infers the pair that the second uses as its third.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Analogy>,
+    /// The parts of a compound or term with their translations, in the order of the translation.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Pair>,
+    /// The character units by which the word was respelled.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub units: Vec<Pair>,
+    /// The lexicon entries that were drawn on, such as that of a similar word.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub entries: Vec<Pair>,
+}
+
+/// `x : y = z : t` in both languages, where `t` is the word and its candidate.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Analogy {
+    /// The four source forms.
+    #[schema(min_items = 4, max_items = 4)]
+    pub source: [String; 4],
+    /// Their translations.
+    #[schema(min_items = 4, max_items = 4)]
+    pub target: [String; 4],
+}
+
+/// A piece of source text and what it became.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Pair {
+    /// The source text.
+    pub source: String,
+    /// The target text.
+    pub target: String,
+}
+
+impl Pair {
+    /// Copies both sides.
+    pub fn new(source: &str, target: &str) -> Self {
+        Self { source: source.into(), target: target.into() }
+    }
+}
