@@ -1,1 +1,58 @@
-//! Formal analogy over any symbols.
+//! Formal analogy over any symbols, as Stroppa and Yvon define it.
+//!
+//! `x : y = z : t` holds if the four can be cut into as many factors each, so that at every position
+//! either `x = y` and `z = t`, or `x = z` and `y = t`. The least number of factors is the *degree*:
+//!
+//! ```text
+//! x  read  er
+//! y  read  able
+//! z  do    er
+//! t  do    able      degree 2
+//! ```
+
+mod lattice;
+mod solver;
+pub mod written;
+
+use std::ops::Range;
+
+use lattice::{Lattice, Position};
+pub use solver::{Solution, Solutions, solve};
+
+use crate::Deadline;
+
+/// The most symbols in `x`, `y` or `z`. Time and memory are at worst cubic in it.
+pub const MAX_SYMBOLS: usize = 256;
+
+/// The work stopped without an answer: the deadline passed, or a term is longer than [`MAX_SYMBOLS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CutShort;
+
+/// The degree of `x : y = z : t`, or `None` if it is no analogy or a term is longer than [`MAX_SYMBOLS`].
+pub fn degree<S: Eq>(x: &[S], y: &[S], z: &[S], t: &[S]) -> Option<usize> {
+    if !is_plausible([x, y, z, t]) {
+        return None;
+    }
+    Lattice::new([x, y, z], Some(t), &Deadline::NONE).ok()?.degree()
+}
+
+/// The fewest factors that show an analogy, each as a range of the four terms, or `None` if it is none.
+pub fn factorise<S: Eq>(terms: [&[S]; 4], deadline: &Deadline) -> Result<Option<Vec<[Range<usize>; 4]>>, CutShort> {
+    if !is_plausible(terms) {
+        return Ok(None);
+    }
+    let [x, y, z, t] = terms;
+    let lattice = Lattice::new([x, y, z], Some(t), deadline)?;
+    let ranges = |(from, to): (Position, Position)| std::array::from_fn(|n| from.offsets()[n]..to.offsets()[n]);
+    Ok(lattice.degree().map(|_| lattice.factors().into_iter().map(ranges).collect()))
+}
+
+/// What is cheap to test of an analogy: the lengths, and Langlais and Yvon's test of the first and last symbols.
+fn is_plausible<S: Eq>(terms: [&[S]; 4]) -> bool {
+    let meet = |[x, y, z, t]: [Option<&S>; 4]| [x, t].iter().any(|end| end.is_some() && (*end == y || *end == z));
+    let [x, y, z, t] = terms.map(<[S]>::len);
+    x + t == y + z && (x + t == 0 || meet(terms.map(<[S]>::first)) && meet(terms.map(<[S]>::last)))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,117 @@
+//! Analogies between texts, in the shape that `solve` and `check` show and the HTTP API sends.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{CutShort, MAX_SYMBOLS};
+use crate::{Deadline, Error, Result, text};
+
+/// What counts as one symbol.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Unit {
+    /// A character, once accents are composed.
+    #[default]
+    Characters,
+    /// What stands between spaces.
+    Tokens,
+}
+
+impl Unit {
+    fn split(self, term: &str) -> Result<Vec<&str>> {
+        let (symbols, name): (Vec<_>, _) = match self {
+            Self::Characters => (term.split_inclusive(|_| true).take(MAX_SYMBOLS + 1).collect(), "characters"),
+            Self::Tokens => (term.split_whitespace().take(MAX_SYMBOLS + 1).collect(), "tokens"),
+        };
+        if symbols.len() > MAX_SYMBOLS {
+            return Err(Error::Invalid(format!("a term of an analogy has at most {MAX_SYMBOLS} {name}")));
+        }
+        Ok(symbols)
+    }
+
+    fn join(self, symbols: &[&str]) -> String {
+        symbols.join(if self == Self::Tokens { " " } else { "" })
+    }
+
+    fn factors(self, terms: [&[&str]; 4], deadline: &Deadline) -> Result<Option<Vec<Factor>>, CutShort> {
+        let factor = |ranges: [std::ops::Range<usize>; 4]| {
+            let [x, y, z, t] = std::array::from_fn(|n| self.join(&terms[n][ranges[n].clone()]));
+            Factor { x, y, z, t }
+        };
+        Ok(super::factorise(terms, deadline)?.map(|factors| factors.into_iter().map(factor).collect()))
+    }
+}
+
+/// A piece of each term, where `x = y` and `z = t`, or `x = z` and `y = t`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Factor {
+    /// The piece of the first term.
+    pub x: String,
+    /// The piece of the second.
+    pub y: String,
+    /// The piece of the third.
+    pub z: String,
+    /// The piece of the fourth.
+    pub t: String,
+}
+
+/// Whether `x : y = z : t` holds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Verdict {
+    /// Whether it was shown to be an analogy.
+    pub analogy: bool,
+    /// The least number of factors, if it is one.
+    pub degree: Option<usize>,
+    /// Factors that attain the degree.
+    pub factors: Vec<Factor>,
+    /// Whether the deadline passed before the matter was settled.
+    pub partial: bool,
+}
+
+/// One solution of an equation.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Answer {
+    /// The fourth term.
+    pub text: String,
+    /// The least number of factors.
+    pub degree: usize,
+    /// Factors that attain the degree.
+    pub factors: Vec<Factor>,
+}
+
+/// The best solutions of `x : y = z : ?`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Solved {
+    /// Lowest degree first.
+    pub solutions: Vec<Answer>,
+    /// Whether a further solution is known to exist.
+    pub more: bool,
+    /// Whether the deadline or the limit on effort ended the list early.
+    pub partial: bool,
+}
+
+/// Checks `x : y = z : t`. Fails if a term is too long.
+pub fn check(terms: [&str; 4], unit: Unit, deadline: &Deadline) -> Result<Verdict> {
+    let [x, y, z, t] = terms.map(text::clean);
+    let found = unit.factors([&unit.split(&x)?, &unit.split(&y)?, &unit.split(&z)?, &unit.split(&t)?], deadline);
+    let partial = found.is_err();
+    let factors = found.ok().flatten();
+    let degree = factors.as_ref().map(Vec::len);
+    Ok(Verdict { analogy: degree.is_some(), degree, factors: factors.unwrap_or_default(), partial })
+}
+
+/// The `top` solutions of `x : y = z : ?`. Fails if a term is too long.
+pub fn solve(terms: [&str; 3], unit: Unit, top: usize, deadline: &Deadline) -> Result<Solved> {
+    let [x, y, z] = terms.map(text::clean);
+    let (x, y, z) = (unit.split(&x)?, unit.split(&y)?, unit.split(&z)?);
+    let mut found = super::solve(&x, &y, &z, deadline);
+    let mut solutions = Vec::new();
+    for solution in found.by_ref().take(top) {
+        let Ok(Some(factors)) = unit.factors([&x, &y, &z, &solution.symbols], deadline) else {
+            return Ok(Solved { solutions, more: true, partial: true });
+        };
+        solutions.push(Answer { text: unit.join(&solution.symbols), degree: solution.degree, factors });
+    }
+    let partial = found.cut_short();
+    Ok(Solved { solutions, more: found.next().is_some(), partial })
+}
