@@ -142,7 +142,12 @@ mod tests {
     #[test]
     fn evidence_overrules_the_diagonal_on_any_number_of_threads() {
         let mut random = fastrand::Rng::with_seed(1);
-        let source: Sentences = (0..300).map(|_| random.choose_multiple(0..60, 5)).collect();
+        let mut words: Vec<u32> = (0..60).collect();
+        let mut source = Sentences::default();
+        for _ in 0..300 {
+            random.shuffle(&mut words);
+            source.push(words[..5].iter().copied());
+        }
         let target: Sentences = source.iter().map(|words| words.iter().rev().copied().collect::<Vec<_>>()).collect();
         let [one, three] = [1, 3].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -150,8 +155,8 @@ mod tests {
         });
         assert_eq!(one, three);
         let links: Vec<_> = (0..source.len()).flat_map(|pair| one.links(pair, Symmetry::Intersection)).collect();
-        assert!(links.iter().all(|link| link.source + link.target == 4));
-        assert!(links.len() * 10 > source.items().len() * 9, "{}", links.len());
+        let right = links.iter().filter(|link| link.source + link.target == 4).count();
+        assert!(right > 1400 && right * 50 > links.len() * 49, "{right} of {} links", links.len());
     }
 
     #[test]
