@@ -11,11 +11,13 @@
 //! ```
 
 mod alignment;
+mod escape;
 mod ibm;
 mod rows;
 mod spans;
 
 pub use alignment::{Alignment, Link, Symmetry};
+pub use escape::{escape, unescape};
 pub use ibm::AlignSettings;
 pub use rows::{Rows, Sentences};
 pub use spans::{SpanPair, consistent_spans};
