@@ -1,7 +1,41 @@
-//! Weighted translation pairs, and the target language's vocabulary.
+//! Weighted translation pairs, the target language's vocabulary, and the files that they come in.
+//!
+//! Readers stream, and keep the case of the text. Every row ends up as a pair or in the [`Report`].
+//! Text comes from an [`Input`]; tables of any kind become `rows`, whose `layout` is worked out from the
+//! first of them; the XML formats become `concepts`; and all pairs pass through one `sink`.
+
+mod concepts;
+mod delimited;
+mod header;
+mod input;
+mod language;
+mod layout;
+mod number;
+mod options;
+mod phrase_table;
+mod po;
+mod read;
+mod report;
+pub mod review;
+mod rows;
+mod sink;
+mod table;
+mod vocabulary;
+mod word_list;
+mod workbook;
+mod write;
+mod xml;
+
+pub use input::{Encoding, Input};
+pub use options::{Format, ReadOptions};
+pub use read::{read, read_input, read_segments};
+pub use report::{FileReport, Report, Skip};
+pub use vocabulary::{count_words, read_vocabulary};
+pub use word_list::WordList;
+pub use write::write;
 
 /// How far an entry can be trusted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
 pub enum Standing {
     /// Somebody vouches for it. Its weight only ranks it among the word's translations.
     #[default]
@@ -10,6 +44,17 @@ pub enum Standing {
     Aligned,
     /// `enrich` proposed it and nobody has reviewed it. Its weight is the confidence it had.
     Unreviewed,
+}
+
+impl Standing {
+    /// The name used in the fourth column of a plain lexicon.
+    pub fn name(self) -> &'static str {
+        ["attested", "aligned", "unreviewed"][self as usize]
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        [Self::Attested, Self::Aligned, Self::Unreviewed].into_iter().find(|one| one.name().eq_ignore_ascii_case(name))
+    }
 }
 
 /// A source form and one of its translations.

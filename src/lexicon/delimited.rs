@@ -1,0 +1,213 @@
+//! Rows of text with a tab, a comma, a semicolon, a bar or spaces between the cells.
+//!
+//! Lexicons are full of quotation marks that quote nothing: inches, `"chapeau" de paille`, or the mark
+//! itself as an entry. A CSV parser would drop them or swallow the lines that follow, so here a cell
+//! counts as quoted only if its closing quote is followed by the delimiter or the end of a line.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use super::input::MAX_LINE;
+use super::number::is_number;
+use super::rows::{Row, Rows, Table, commonest};
+use super::{Format, Input};
+use crate::{Error, Result};
+
+/// The most lines that one row may span.
+const MAX_LINES: usize = 100;
+
+pub(super) struct Delimited {
+    input: Input,
+    delimiter: char,
+    /// The lines of the current row.
+    text: String,
+    /// Lines that were read in search of a closing quote, and belong to later rows.
+    ahead: VecDeque<String>,
+}
+
+/// Starts on a table, with the delimiter that the user, the format or else the text gives.
+pub(super) fn open(mut input: Input, format: Option<Format>, delimiter: Option<char>) -> Result<Delimited> {
+    let path = input.path().to_owned();
+    let head = input.head()?;
+    // Excel's way to name the delimiter.
+    let declared = ['\t', ',', ';', '|'].into_iter().find(|one| {
+        let first = head.split(['\r', '\n']).next().unwrap_or_default();
+        first.trim_matches('"').strip_prefix("sep=") == Some(one.encode_utf8(&mut [0; 4]))
+    });
+    let delimiter = match (delimiter.or(declared), format) {
+        (Some(delimiter), _) => delimiter,
+        (_, Some(Format::Tsv | Format::FastAlign)) => '\t',
+        (_, Some(Format::Muse)) => ' ',
+        (_, format) => choose_delimiter(&path, head, format == Some(Format::Csv))?,
+    };
+    let mut rows = Delimited::new(input, delimiter);
+    if declared.is_some() {
+        rows.input.next_line()?;
+    }
+    Ok(rows)
+}
+
+impl Delimited {
+    pub fn new(input: Input, delimiter: char) -> Self {
+        Self { input: input.with_lone_returns(), delimiter, text: String::new(), ahead: VecDeque::new() }
+    }
+
+    pub fn table(self) -> Result<Table<'static>> {
+        let kind = match self.delimiter {
+            '\t' => "TSV".into(),
+            ',' => "CSV".into(),
+            ';' => "CSV with semicolons".into(),
+            ' ' => "space-separated text".into(),
+            other => format!("text separated by {other:?}"),
+        };
+        Table::new(&self.input.path().to_owned(), kind, Some(self.delimiter), self)
+    }
+
+    /// Adds the lines up to the end of a quoted cell that this line leaves open, if it does end.
+    fn close_quote(&mut self) -> Result<bool> {
+        let mut bytes = self.text.len();
+        for count in 0..MAX_LINES {
+            if count == self.ahead.len() {
+                let Some(line) = self.input.next_line()? else { break };
+                self.ahead.push_back(line.into());
+            }
+            bytes += self.ahead[count].len();
+            match quoted(&self.ahead[count], self.delimiter) {
+                Quoted::Open if bytes < MAX_LINE => {}
+                Quoted::Closed(..) => {
+                    self.ahead.drain(..=count).for_each(|line| self.text.extend([" ", &line]));
+                    return Ok(true);
+                }
+                _ => break,
+            }
+        }
+        Ok(false)
+    }
+}
+
+impl Rows for Delimited {
+    fn read(&mut self, row: &mut Row) -> Result<bool> {
+        if let Some(line) = self.ahead.pop_front() {
+            self.text = line;
+        } else {
+            let Some(line) = self.input.next_line()? else { return Ok(false) };
+            line.clone_into(&mut self.text);
+        }
+        let line = self.input.line() - self.ahead.len() as u64;
+        for _ in 0..MAX_LINES {
+            row.start(line);
+            let is_open = split(&self.text, self.delimiter, row);
+            if !is_open || self.text.starts_with('#') || !self.close_quote()? {
+                break;
+            }
+        }
+        Ok(true)
+    }
+}
+
+enum Quoted<'a> {
+    /// The cell, and what follows its delimiter.
+    Closed(&'a str, Option<&'a str>),
+    Open,
+    /// The opening quote is only a character.
+    Not,
+}
+
+/// Reads on from an opening quote.
+fn quoted(text: &str, delimiter: char) -> Quoted<'_> {
+    let mut rest = text;
+    loop {
+        let (inside, after) = rest.split_once('"').map_or((rest, None), |(inside, after)| (inside, Some(after)));
+        // No cell holds a tab, so `"<TAB>"` is a pair of quotation marks.
+        if delimiter == '\t' && inside.contains('\t') {
+            return Quoted::Not;
+        }
+        let Some(after) = after else { return Quoted::Open };
+        if let Some(more) = after.strip_prefix('"') {
+            rest = more;
+            continue;
+        }
+        let cell = &text[..text.len() - after.len() - 1];
+        let after = after.trim_start_matches(|c: char| c != delimiter && c.is_whitespace());
+        return match after.strip_prefix(delimiter) {
+            None if !after.is_empty() => Quoted::Not,
+            next => Quoted::Closed(cell, next),
+        };
+    }
+}
+
+/// Puts the cells of `text` in `row`, and says whether a quote is left open.
+pub(super) fn split(text: &str, delimiter: char, row: &mut Row) -> bool {
+    if delimiter == ' ' {
+        if text.starts_with("# ") && !text.starts_with("# #") {
+            row.push(text);
+        } else {
+            text.split_whitespace().for_each(|cell| row.push(cell));
+        }
+        return false;
+    }
+    let (mut rest, mut is_open) = (Some(text), false);
+    while let Some(text) = rest {
+        let opened = text.trim_start_matches(|c: char| c != delimiter && c.is_whitespace()).strip_prefix('"');
+        match opened.map_or(Quoted::Not, |inside| quoted(inside, delimiter)) {
+            Quoted::Closed(cell, next) => {
+                row.quoted |= row.width() == 0;
+                row.push(&cell.replace("\"\"", "\""));
+                rest = next;
+            }
+            other => {
+                is_open |= matches!(other, Quoted::Open);
+                let mut parts = text.splitn(2, delimiter);
+                row.push(parts.next().unwrap_or_default());
+                rest = parts.next();
+            }
+        }
+    }
+    is_open
+}
+
+/// The delimiter that splits the most lines, and the most evenly. A file of one column gets the tab.
+fn choose_delimiter(path: &Path, head: &str, is_csv: bool) -> Result<char> {
+    let lines = head.split(['\r', '\n']).filter(|line| !line.trim().is_empty() && !line.starts_with("# "));
+    let lines: Vec<_> = lines.take(1000).collect();
+    let mut row = Row::default();
+    let mut score = |delimiter: char| {
+        let widths = lines.iter().filter_map(|line| {
+            row.start(0);
+            split(line, delimiter, &mut row);
+            let splits = match delimiter {
+                ' ' => row.width() == 2 || row.width() == 3 && is_number(row.cell(2)),
+                ',' if has_only_decimal_commas(line) => false,
+                _ => row.filled().count() > 1,
+            };
+            splits.then_some(row.width())
+        });
+        let widths: Vec<_> = widths.collect();
+        (widths.len(), commonest(widths.into_iter()).1, delimiter)
+    };
+    let (tabs, spaces) = (score('\t').0, score(' ').0);
+    let mut others = ['|', ';', ','].map(&mut score);
+    others.sort_unstable();
+    let [_, second, best] = others;
+    let name = path.to_string_lossy().to_lowercase();
+    let is_named = |extension| name.trim_end_matches(".gz").ends_with(extension);
+    if !is_csv && tabs > 0 && (2 * tabs >= best.0 || is_named(".tsv")) {
+        Ok('\t')
+    } else if !is_csv && !is_named(".csv") && spaces > best.0 && 5 * spaces >= 3 * lines.len() {
+        Ok(' ')
+    } else if best.0 == 0 || 4 * best.0 < lines.len() && !is_csv && !is_named(".csv") {
+        // A spreadsheet pads a list with the delimiters of its empty columns.
+        let pads = |&delimiter: &char| 2 * lines.iter().filter(|line| line.ends_with(delimiter)).count() > lines.len();
+        Ok([',', ';'].into_iter().find(pads).unwrap_or('\t'))
+    } else if (best.0, best.1) == (second.0, second.1) {
+        let problem = format!("both {:?} and {:?} could separate the cells; give --delimiter", best.2, second.2);
+        Err(Error::file(path, problem))
+    } else {
+        Ok(best.2)
+    }
+}
+
+fn has_only_decimal_commas(line: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    line.match_indices(',').all(|(at, _)| line[..at].ends_with(is_digit) && line[at + 1..].starts_with(is_digit))
+}

@@ -1,0 +1,59 @@
+//! Writes a plain lexicon that reads back as the same entries, whatever their text.
+
+use std::io::{self, Write};
+
+use super::header::Heading;
+use super::layout::MAX_TITLES;
+use super::read::are_link_counts;
+use super::{Entry, Lexicon, ReadOptions, Standing, language};
+use crate::text;
+
+/// Writes `source<TAB>target[<TAB>weight[<TAB>standing]]`, with a header only where one is needed.
+pub fn write(lexicon: &Lexicon, out: &mut dyn Write) -> io::Result<()> {
+    let entries = &lexicon.entries;
+    let marked = entries.iter().any(|entry| entry.standing != Standing::Attested) || are_link_counts(entries);
+    let weighted = marked || entries.iter().any(|entry| entry.weight != 1.0);
+    if needs_header(entries) {
+        let width = 2 + usize::from(weighted) + usize::from(marked);
+        writeln!(out, "{}", ["source", "target", "weight", "standing"][..width].join("\t"))?;
+    }
+    for Entry { source, target, weight, standing } in entries {
+        write_cell(out, source)?;
+        out.write_all(b"\t")?;
+        write_cell(out, target)?;
+        if weighted {
+            write!(out, "\t{weight}")?;
+        }
+        if marked {
+            write!(out, "\t{}", standing.name())?;
+        }
+        out.write_all(b"\n")?;
+    }
+    Ok(())
+}
+
+/// Whether the first pairs could be taken for a header, for numbers in a column of their own, or for another format.
+fn needs_header(entries: &[Entry]) -> bool {
+    let options = ReadOptions::default();
+    let is_heading = |cell: &str| Heading::of(cell, &options).is_some_and(|heading| heading.is_known());
+    let may_mislead = |Entry { source, target, .. }: &Entry| {
+        let both_head = [source, target].iter().all(|cell| is_heading(cell) || language::is_tag(cell));
+        both_head || source.starts_with(['<', '#']) || source.starts_with("msg") || source.starts_with("sep=")
+    };
+    let sample = &entries[..entries.len().min(1000)];
+    let is_numeric = |side: fn(&Entry) -> &str| {
+        2 * sample.iter().filter(|entry| text::is_copied(side(entry))).count() > sample.len()
+    };
+    sample.iter().take(MAX_TITLES + 1).any(may_mislead)
+        || is_numeric(|entry| &entry.source)
+        || is_numeric(|entry| &entry.target)
+}
+
+fn write_cell(out: &mut dyn Write, cell: &str) -> io::Result<()> {
+    let cell = text::clean(cell);
+    if cell.starts_with('"') || cell.starts_with('#') && cell.contains(' ') {
+        write!(out, "\"{}\"", cell.replace('"', "\"\""))
+    } else {
+        out.write_all(cell.as_bytes())
+    }
+}
