@@ -1,1 +1,152 @@
-//! Settings: flags over `ANALOGON_*` variables over the TOML file over defaults.
+//! The service's settings: flags over `ANALOGON_*` variables over a TOML file over `config/default.toml`.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use config::builder::DefaultState;
+use config::{Config, ConfigBuilder, ConfigError, File, FileFormat, Value};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+
+use crate::{Error, Result};
+
+const DEFAULTS: &str = include_str!("../config/default.toml");
+
+/// `ANALOGON_*` variables that mean something else than a setting.
+const OTHER_VARIABLES: [&str; 3] = ["CONFIG", "CACHE_DIR", "URL"];
+
+/// The settings of the service. `config/default.toml` explains each.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[allow(missing_docs)]
+pub struct Settings {
+    #[serde(deserialize_with = "list")]
+    pub models: Vec<PathBuf>,
+    #[serde(deserialize_with = "address")]
+    pub listen: SocketAddr,
+    pub api_key: Option<String>,
+    #[serde(deserialize_with = "list")]
+    pub cors_origins: Vec<String>,
+    pub max_words: NonZeroUsize,
+    pub max_characters: NonZeroUsize,
+    pub max_body_bytes: NonZeroUsize,
+    pub top: NonZeroUsize,
+    pub max_top: NonZeroUsize,
+    pub max_candidates: NonZeroUsize,
+    pub timeout_ms: u32,
+    pub max_timeout_ms: u32,
+    pub threads: u16,
+    pub queue_words: NonZeroUsize,
+    pub cache_bytes: usize,
+    pub max_connections: NonZeroUsize,
+    pub client_timeout_ms: u32,
+    pub drain_ms: u32,
+    pub max_term_words: usize,
+    pub apy_min_confidence: f32,
+    #[serde(deserialize_with = "level")]
+    pub log: tracing::Level,
+    pub log_format: LogFormat,
+}
+
+/// How log lines are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    /// For people.
+    Text,
+    /// One object a line.
+    Json,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        read(&defaults()).expect("the default file is valid")
+    }
+}
+
+impl Settings {
+    /// Lays `file` (or else `ANALOGON_CONFIG`), the environment and `flags` over the defaults.
+    ///
+    /// Each layer is checked as it is added, so that an error can say where the bad value stands.
+    pub fn load(file: Option<&Path>, flags: &[(String, String)]) -> Result<Self> {
+        let mut layers = defaults();
+        let named = std::env::var_os("ANALOGON_CONFIG").filter(|path| !path.is_empty()).map(PathBuf::from);
+        if let Some(path) = file.or(named.as_deref()) {
+            let bytes = std::fs::read(path).map_err(Error::io(path))?;
+            layers = layers.add_source(File::from_str(&encoding_rs::UTF_8.decode(&bytes).0, FileFormat::Toml));
+            read(&layers).map_err(|error| Error::file(path, error))?;
+        }
+        let variables = std::env::vars_os().filter_map(|(name, value)| {
+            let name = name.into_string().ok()?;
+            Some((setting_of(&name)?, value.to_string_lossy().into_owned(), name))
+        });
+        let flags =
+            flags.iter().map(|(key, value)| (key.replace('-', "_"), value.clone(), format!("the flag for {key}")));
+        for (key, value, origin) in variables.chain(flags) {
+            let blame = |error| Error::Invalid(format!("{origin}: {error}"));
+            layers = layers.set_override(key, value).map_err(blame)?;
+            read(&layers).map_err(blame)?;
+        }
+        let settings = read(&layers).map_err(|error| Error::Invalid(error.to_string()))?;
+        settings.problem().map_or(Ok(settings), |problem| Err(Error::Invalid(problem)))
+    }
+
+    fn problem(&self) -> Option<String> {
+        let is_token = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic());
+        let is_origin = |text: &str| {
+            text == "*" || is_token(text) && text.split_once("://").is_some_and(|(_, host)| !host.contains('/'))
+        };
+        Some(if self.top > self.max_top {
+            format!("top ({}) is above max_top ({})", self.top, self.max_top)
+        } else if self.timeout_ms > self.max_timeout_ms {
+            format!("timeout_ms ({}) is above max_timeout_ms ({})", self.timeout_ms, self.max_timeout_ms)
+        } else if self.client_timeout_ms == 0 {
+            "client_timeout_ms must be above 0".into()
+        } else if !(0.0..=1.0).contains(&self.apy_min_confidence) {
+            "apy_min_confidence must be between 0 and 1".into()
+        } else if self.api_key.as_deref().is_some_and(|key| !is_token(key)) {
+            // An empty key is most likely a secret that failed to arrive, and must not open the service.
+            "api_key must be one or more visible ASCII characters; leave it unset to serve without a key".into()
+        } else {
+            let origin = self.cors_origins.iter().find(|origin| !is_origin(origin))?;
+            format!("cors_origins: {origin:?} is no origin; write it as https://example.org, with no path")
+        })
+    }
+}
+
+fn defaults() -> ConfigBuilder<DefaultState> {
+    Config::builder().add_source(File::from_str(DEFAULTS, FileFormat::Toml))
+}
+
+fn read(layers: &ConfigBuilder<DefaultState>) -> Result<Settings, ConfigError> {
+    layers.build_cloned()?.try_deserialize()
+}
+
+/// The key that an environment variable sets, if it is meant as a setting.
+fn setting_of(variable: &str) -> Option<String> {
+    let name = variable.strip_prefix("ANALOGON_")?;
+    // Kubernetes sets ANALOGON_PORT, ANALOGON_SERVICE_HOST and more in every pod beside a Service of our name.
+    let is_service_link = name.split('_').any(|part| part == "PORT" || part == "SERVICE");
+    (!is_service_link && !OTHER_VARIABLES.contains(&name)).then(|| name.to_lowercase())
+}
+
+/// An array, or one string of items separated by commas.
+fn list<'de, D: Deserializer<'de>, T: From<String>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    let value = Value::deserialize(deserializer)?;
+    let items: Vec<String> = match value.clone().into_string() {
+        Ok(text) => text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(String::from).collect(),
+        Err(_) => value.try_deserialize().map_err(D::Error::custom)?,
+    };
+    Ok(items.into_iter().map(T::from).collect())
+}
+
+fn address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SocketAddr, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    let found = text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| D::Error::custom(format!("expected an address such as 127.0.0.1:8080, found {text:?}")))
+}
+
+fn level<'de, D: Deserializer<'de>>(deserializer: D) -> Result<tracing::Level, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+}

@@ -1,10 +1,87 @@
 //! `analogon serve`.
 
+use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct Args {}
+use analogon::model::BuildSettings;
+use analogon::server::{self, Source};
+use analogon::settings::Settings;
+use analogon::{Error, Model};
 
-pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`serve` is not built yet")
+use super::{input, models};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A model file; repeat it for several language pairs [default: the starter]
+    #[arg(long, value_name = "FILE")]
+    model: Vec<PathBuf>,
+    /// A lexicon to build a model from, which is kept for the next start; repeat it to merge several
+    #[arg(long, value_name = "FILE", requires_all = ["source", "target"])]
+    lexicon: Vec<PathBuf>,
+    /// The lexicon's source language, such as fr
+    #[arg(long, value_name = "TAG", requires = "lexicon")]
+    source: Option<String>,
+    /// The lexicon's target language, such as en
+    #[arg(long, value_name = "TAG", requires = "lexicon")]
+    target: Option<String>,
+    /// A TOML file of settings [env: ANALOGON_CONFIG]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Where to listen [default: 127.0.0.1:8080]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    /// Worker threads [default: one for each processor]
+    #[arg(long, value_name = "N")]
+    threads: Option<String>,
+    /// Any setting, such as cache_bytes=0 or log_format=json
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// Print the OpenAPI description and exit
+    #[arg(long)]
+    openapi: bool,
+    #[command(flatten)]
+    sources: input::Sources,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("write it as KEY=VALUE")
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let Args { model, lexicon, source, target, config, listen, threads, mut set, openapi, sources } = args;
+    if openapi {
+        std::io::stdout().write_all(server::openapi_yaml().as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    anyhow::ensure!(
+        !lexicon.is_empty() || sources.vocabulary.is_none() && sources.target_text.is_empty(),
+        "a vocabulary is built into its model: give --lexicon too, or pass it to `analogon build`"
+    );
+    set.extend(
+        [("listen", listen), ("threads", threads)].into_iter().filter_map(|(key, value)| Some((key.into(), value?))),
+    );
+    let mut settings = Settings::load(config.as_deref(), &set)?;
+    if !model.is_empty() || !lexicon.is_empty() {
+        settings.models = model;
+    }
+    server::start_logging(&settings);
+
+    let files = settings.models.iter().cloned();
+    let mut all: Vec<_> = files.map(|path| source_of(move || models::open(Some(&path)))).collect();
+    if let (Some(source), Some(target)) = (source, target) {
+        all.push(source_of(move || {
+            let (lexicon, vocabulary) = sources.read(&lexicon, &source, &target)?;
+            models::build_or_reuse(lexicon, vocabulary, &BuildSettings::new(&source, &target))
+        }));
+    }
+    if all.is_empty() {
+        all.push(source_of(|| models::open(None)));
+    }
+    server::serve(settings, all)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn source_of(load: impl Fn() -> anyhow::Result<Model> + Send + 'static) -> Source {
+    Box::new(move || load().map_err(|error| Error::Invalid(format!("{error:#}"))))
 }

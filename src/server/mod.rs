@@ -1,1 +1,82 @@
-//! The HTTP service.
+//! The HTTP service, and the only async code.
+//!
+//! A request comes in by [`connections`], passes [`observe`] and [`auth`], and reaches one of the [`routes`].
+//! What the [`cache`] cannot answer at once is done by the [`pool`], so the async threads only move bytes.
+#![allow(rustdoc::private_intra_doc_links)]
+
+mod auth;
+mod cache;
+mod connections;
+mod extract;
+mod metrics;
+mod models;
+mod observe;
+mod openapi;
+mod pool;
+mod problem;
+mod routes;
+mod service;
+mod signals;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+pub use models::Source;
+pub use observe::start_logging;
+pub use openapi::openapi_yaml;
+use service::Service;
+use signals::{Signal, Signals};
+use tokio::sync::oneshot;
+
+use crate::settings::Settings;
+use crate::{Error, Result};
+
+/// Serves the models of `sources` until the process is told to stop.
+///
+/// The port is open, and `/health` answers, while the models load.
+pub fn serve(settings: Settings, sources: Vec<Source>) -> Result<()> {
+    let cannot_start = |cause| Error::Invalid(format!("cannot start the service: {cause}"));
+    let runtime = tokio::runtime::Builder::new_multi_thread().thread_name("http").enable_all().build();
+    runtime.map_err(cannot_start)?.block_on(async {
+        let mut signals = Signals::new().map_err(cannot_start)?;
+        let listener = connections::listen(settings.listen).map_err(|cause| {
+            Error::Invalid(format!("cannot listen on {}: {cause}; choose another with --listen", settings.listen))
+        })?;
+        let address = listener.local_addr().map_err(cannot_start)?;
+        tracing::info!("listening on http://{address}");
+        if !address.ip().is_loopback() && settings.api_key.is_none() {
+            tracing::warn!("no api_key is set: anybody who can reach this address can read the lexicon");
+        }
+
+        let service = Arc::new(Service::new(settings).map_err(cannot_start)?);
+        let (reload, mut failure) = models::keep_loaded(sources, service.clone());
+        tokio::spawn(service.metrics.upkeep());
+        let (stop, stopped) = oneshot::channel();
+        let served = tokio::spawn(connections::serve(listener, service.clone(), stopped));
+
+        let notice = loop {
+            tokio::select! {
+                Some(error) = failure.recv() => return Err(error),
+                signal = signals.next() => match signal {
+                    // If the channel is full, a reload that has yet to start will read the same files.
+                    Signal::Reload => _ = reload.try_send(()),
+                    Signal::Terminate => break Duration::from_millis(service.settings.drain_ms.into()),
+                    Signal::Interrupt => break Duration::ZERO,
+                },
+            }
+        };
+        service.draining.store(true, Ordering::Relaxed);
+        tracing::info!("finishing the accepted requests");
+        let drained = async {
+            tokio::time::sleep(notice).await;
+            _ = stop.send(());
+            _ = served.await;
+        };
+        tokio::select! {
+            () = drained => tracing::info!("stopped"),
+            () = async { while signals.next().await != Signal::Interrupt {} } => tracing::warn!("interrupted"),
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,1194 @@
+openapi: 3.1.0
+info:
+  title: analogon
+  description: Translates the words that a lexicon lacks, by formal analogy with those it has. The limits given here are the defaults; each is a setting of the service.
+  license:
+    name: MIT OR Apache-2.0
+    identifier: MIT OR Apache-2.0
+  version: 0.1.0
+servers:
+- url: .
+paths:
+  /apy/listPairs:
+    get:
+      tags:
+      - tools
+      summary: 'APy: list the language pairs'
+      operationId: apy_list_pairs
+      responses:
+        '200':
+          description: The pairs
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Apy_Vec_LanguagePair'
+        4XX:
+          description: The request is at fault, as `code` and `detail` explain
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: The service is overloaded, not ready, or has failed
+          headers:
+            Retry-After:
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+      - key: []
+  /apy/translate:
+    get:
+      tags:
+      - tools
+      summary: 'APy: translate a word or a term'
+      operationId: apy_translate
+      parameters:
+      - name: langpair
+        in: query
+        description: '`source|target`'
+        required: true
+        schema:
+          type: string
+          pattern: '[|]'
+        example: de|en
+      - name: q
+        in: query
+        description: The segment
+        required: true
+        schema:
+          type: string
+      - name: markUnknown
+        in: query
+        description: '`no` declines an unknown word, which otherwise comes back as `*word`'
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The translation, or why there is none
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Apy_Text'
+        4XX:
+          description: The request is at fault, as `code` and `detail` explain
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: The service is overloaded, not ready, or has failed
+          headers:
+            Retry-After:
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+      - key: []
+  /health:
+    get:
+      tags:
+      - operation
+      summary: Whether the process lives
+      operationId: health
+      responses:
+        '200':
+          description: It does
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Probe'
+  /metrics:
+    get:
+      tags:
+      - operation
+      summary: Metrics for Prometheus
+      operationId: metrics
+      responses:
+        '200':
+          description: The text exposition format
+          content:
+            text/plain:
+              schema:
+                type: string
+  /ready:
+    get:
+      tags:
+      - operation
+      summary: Whether the service should be sent requests
+      operationId: ready
+      responses:
+        '200':
+          description: The models are loaded
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Probe'
+        '503':
+          description: It is loading or draining
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /tmserver/languages/:
+    get:
+      tags:
+      - tools
+      summary: 'tmserver: list the languages'
+      operationId: tmserver_languages
+      responses:
+        '200':
+          description: The languages
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Languages'
+        4XX:
+          description: The request is at fault, as `code` and `detail` explain
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: The service is overloaded, not ready, or has failed
+          headers:
+            Retry-After:
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+      - key: []
+  /tmserver/{source}/{target}/unit/{text}:
+    get:
+      tags:
+      - tools
+      summary: 'tmserver: candidates for a word or a term'
+      operationId: tmserver_unit
+      parameters:
+      - name: source
+        in: path
+        required: true
+        schema:
+          type: string
+        example: de
+      - name: target
+        in: path
+        required: true
+        schema:
+          type: string
+        example: en
+      - name: text
+        in: path
+        description: The segment
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Best first; none for a sentence or another pair
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Suggestion'
+        4XX:
+          description: The request is at fault, as `code` and `detail` explain
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: The service is overloaded, not ready, or has failed
+          headers:
+            Retry-After:
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+      - key: []
+  /v1/analogy/check:
+    post:
+      tags:
+      - analogy
+      summary: Check an analogy, and give its degree and factors
+      operationId: check
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CheckRequest'
+        required: true
+      responses:
+        '200':
+          description: Whether it holds
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Verdict'
+        4XX:
+          description: The request is at fault, as `code` and `detail` explain
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: The service is overloaded, not ready, or has failed
+          headers:
+            Retry-After:
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+      - key: []
+  /v1/analogy/solve:
+    post:
+      tags:
+      - analogy
+      summary: Solve an analogical equation
+      operationId: solve
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SolveRequest'
+        required: true
+      responses:
+        '200':
+          description: The solutions, which may be none
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Solved'
+        4XX:
+          description: The request is at fault, as `code` and `detail` explain
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: The service is overloaded, not ready, or has failed
+          headers:
+            Retry-After:
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+      - key: []
+  /v1/annotate:
+    post:
+      tags:
+      - translation
+      summary: Mark up the unknown words of a decoder's input
+      operationId: annotate
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AnnotateRequest'
+        required: true
+      responses:
+        '200':
+          description: The lines, ready for the decoder
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Annotated'
+        4XX:
+          description: The request is at fault, as `code` and `detail` explain
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: The service is overloaded, not ready, or has failed
+          headers:
+            Retry-After:
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+      - key: []
+  /v1/models:
+    get:
+      tags:
+      - translation
+      summary: List the loaded language pairs
+      operationId: models
+      responses:
+        '200':
+          description: The models
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelList'
+        4XX:
+          description: The request is at fault, as `code` and `detail` explain
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: The service is overloaded, not ready, or has failed
+          headers:
+            Retry-After:
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+      - key: []
+  /v1/translate:
+    get:
+      tags:
+      - translation
+      summary: Translate the words in the URL
+      description: The other parameters mean what the fields of the same names do in a POST.
+      operationId: translate_by_url
+      parameters:
+      - name: word
+        in: query
+        description: A word or term; repeat it for several
+        required: true
+        schema:
+          type: array
+          items:
+            type: string
+          minItems: 1
+      - name: source
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: target
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: top
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100
+          minimum: 1
+      - name: min_confidence
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+      - name: explain
+        in: query
+        required: false
+        schema:
+          type: boolean
+      - name: timeout_ms
+        in: query
+        required: false
+        schema:
+          type: integer
+          format: int32
+          maximum: 60000
+          minimum: 0
+      responses:
+        '200':
+          description: A result for each word
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Translations'
+        4XX:
+          description: The request is at fault, as `code` and `detail` explain
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: The service is overloaded, not ready, or has failed
+          headers:
+            Retry-After:
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+      - key: []
+    post:
+      tags:
+      - translation
+      summary: Translate words or terms
+      operationId: translate
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TranslateRequest'
+        required: true
+      responses:
+        '200':
+          description: A result for each word
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Translations'
+        4XX:
+          description: The request is at fault, as `code` and `detail` explain
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: The service is overloaded, not ready, or has failed
+          headers:
+            Retry-After:
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+      - key: []
+components:
+  schemas:
+    Analogy:
+      type: object
+      description: '`x : y = z : t` in both languages, where `t` is the word and its candidate.'
+      required:
+      - source
+      - target
+      properties:
+        source:
+          type: array
+          items:
+            type: string
+          description: The four source forms.
+          maxItems: 4
+          minItems: 4
+        target:
+          type: array
+          items:
+            type: string
+          description: Their translations.
+          maxItems: 4
+          minItems: 4
+    AnnotateOptions:
+      type: object
+      description: How lines are marked up.
+      properties:
+        case:
+          $ref: '#/components/schemas/DecoderCase'
+          description: The case of the decoder's models.
+          default: auto
+        markup:
+          $ref: '#/components/schemas/Markup'
+          description: The decoder's mark-up.
+          default: moses
+        sharpness:
+          type: number
+          format: float
+          description: The power to which probabilities are raised, as Moses gives those of mark-up little weight.
+          default: 6.0
+          maximum: 20
+          minimum: 0
+        top:
+          type: integer
+          description: The most translations offered for a word, besides itself.
+          default: 5
+          maximum: 100
+          minimum: 1
+    AnnotateRequest:
+      type: object
+      description: A decoder's input.
+      required:
+      - lines
+      properties:
+        known:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: The tokens that the decoder knows. Without this list, they are the words of the lexicon.
+        lines:
+          type: array
+          items:
+            type: string
+          description: Tokenised sentences, of at most 10,000 tokens in all.
+          maxItems: 10000
+        options:
+          $ref: '#/components/schemas/AnnotateOptions'
+        source:
+          type:
+          - string
+          - 'null'
+          description: The language of the lines. It may be left out while that leaves one loaded pair.
+        target:
+          type:
+          - string
+          - 'null'
+          description: The language of the candidates, likewise.
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The deadline, queueing included. Words that were not reached in time stay unmarked.
+          default: 5000
+          maximum: 60000
+          minimum: 0
+      additionalProperties: false
+      examples:
+      - known:
+        - der
+        - mann
+        - sieht
+        - das
+        - .
+        lines:
+        - der mann sieht das gärtchen .
+    Annotated:
+      type: object
+      description: The input with its unknown words marked up.
+      required:
+      - lines
+      - partial
+      properties:
+        lines:
+          type: array
+          items:
+            type: string
+          description: One for each line of the request.
+        partial:
+          type: boolean
+          description: Whether the deadline cut the work on some word short.
+    Answer:
+      type: object
+      description: One solution of an equation.
+      required:
+      - text
+      - degree
+      - factors
+      properties:
+        degree:
+          type: integer
+          description: The least number of factors.
+          minimum: 0
+        factors:
+          type: array
+          items:
+            $ref: '#/components/schemas/Factor'
+          description: Factors that attain the degree.
+        text:
+          type: string
+          description: The fourth term.
+    Apy_Text:
+      type: object
+      description: APy's envelope.
+      required:
+      - responseData
+      - responseStatus
+      properties:
+        responseData:
+          type: object
+          description: The best translation, which is empty if the request was declined.
+          required:
+          - translatedText
+          properties:
+            translatedText:
+              type: string
+        responseDetails:
+          type:
+          - string
+          - 'null'
+          description: Why the request was declined.
+        responseStatus:
+          type: integer
+          format: int32
+          description: 200, unless the request was declined.
+          minimum: 0
+    Apy_Vec_LanguagePair:
+      type: object
+      description: APy's envelope.
+      required:
+      - responseData
+      - responseStatus
+      properties:
+        responseData:
+          type: array
+          items:
+            type: object
+            description: A loaded language pair.
+            required:
+            - sourceLanguage
+            - targetLanguage
+            properties:
+              sourceLanguage:
+                type: string
+              targetLanguage:
+                type: string
+        responseDetails:
+          type:
+          - string
+          - 'null'
+          description: Why the request was declined.
+        responseStatus:
+          type: integer
+          format: int32
+          description: 200, unless the request was declined.
+          minimum: 0
+    Candidate:
+      allOf:
+      - $ref: '#/components/schemas/Evidence'
+        description: Why it is proposed. Empty unless asked for.
+      - type: object
+        required:
+        - text
+        - confidence
+        - method
+        properties:
+          confidence:
+            type: number
+            format: float
+            description: The probability that it is a right translation.
+            maximum: 1
+            minimum: 0
+          method:
+            $ref: '#/components/schemas/Method'
+            description: Its main origin.
+          text:
+            type: string
+            description: The translation, in the case that suits the word.
+      description: One proposed translation.
+    CheckRequest:
+      type: object
+      description: 'The claim `x : y = z : t`. A term has at most 256 symbols.'
+      required:
+      - x
+      - y
+      - z
+      - t
+      properties:
+        t:
+          type: string
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The deadline, queueing included.
+          default: 5000
+          maximum: 60000
+          minimum: 0
+        unit:
+          $ref: '#/components/schemas/Unit'
+        x:
+          type: string
+        y:
+          type: string
+        z:
+          type: string
+      additionalProperties: false
+      examples:
+      - t: unusually
+        x: even
+        y: usual
+        z: unevenly
+    Code:
+      type: string
+      description: What went wrong, in a form that programs can rely on.
+      enum:
+      - malformed_request
+      - unauthorized
+      - not_found
+      - unknown_pair
+      - method_not_allowed
+      - request_timeout
+      - body_too_large
+      - unsupported_media_type
+      - invalid_request
+      - ambiguous_pair
+      - limit_exceeded
+      - internal_error
+      - overloaded
+      - not_ready
+      - deadline_exceeded
+    DecoderCase:
+      type: string
+      description: The case of a decoder's models.
+      enum:
+      - auto
+      - lower
+      - keep
+    Evidence:
+      type: object
+      description: What supports a candidate. All text is in lexicon-key form, and empty fields are left out.
+      properties:
+        analogies:
+          type: array
+          items:
+            $ref: '#/components/schemas/Analogy'
+          description: Up to three analogies whose first three terms on each side are lexicon pairs.
+          default: []
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pair'
+          description: The lexicon entries that were drawn on, such as that of a similar word.
+          default: []
+        parts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pair'
+          description: The parts of a compound or term with their translations, in the order of the translation.
+          default: []
+        steps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Analogy'
+          description: 'Two analogies in a row: the first infers the pair that the second uses as its third.'
+          default: []
+        units:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pair'
+          description: The character units by which the word was respelled.
+          default: []
+    Factor:
+      type: object
+      description: A piece of each term, where `x = y` and `z = t`, or `x = z` and `y = t`.
+      required:
+      - x
+      - y
+      - z
+      - t
+      properties:
+        t:
+          type: string
+          description: The piece of the fourth.
+        x:
+          type: string
+          description: The piece of the first term.
+        y:
+          type: string
+          description: The piece of the second.
+        z:
+          type: string
+          description: The piece of the third.
+    LanguagePair:
+      type: object
+      description: A loaded language pair.
+      required:
+      - sourceLanguage
+      - targetLanguage
+      properties:
+        sourceLanguage:
+          type: string
+        targetLanguage:
+          type: string
+    Languages:
+      type: object
+      description: The languages of the loaded models.
+      required:
+      - sourceLanguages
+      - targetLanguages
+      properties:
+        sourceLanguages:
+          type: array
+          items:
+            type: string
+        targetLanguages:
+          type: array
+          items:
+            type: string
+    Markup:
+      type: string
+      description: The form in which a decoder takes candidates.
+      enum:
+      - moses
+      - thot
+    Method:
+      type: string
+      description: The main origin of a candidate.
+      enum:
+      - lexicon
+      - analogy
+      - compound
+      - spelling
+      - phrase
+      - neighbour
+      - copy
+    ModelInfo:
+      type: object
+      description: What a model is made of, and how well it did on words held out of its lexicon.
+      required:
+      - source
+      - target
+      - checksum
+      - pairs
+      - forms
+      - vocabulary
+      properties:
+        checksum:
+          type: string
+          description: The model file's checksum, in hexadecimal.
+        forms:
+          type: integer
+          description: Distinct source forms.
+          minimum: 0
+        pairs:
+          type: integer
+          description: Translation pairs.
+          minimum: 0
+        source:
+          type: string
+          description: The source language's tag.
+        target:
+          type: string
+          description: The target language's tag.
+        vocabulary:
+          type: integer
+          description: Words in the vocabulary.
+          minimum: 0
+    ModelList:
+      type: object
+      description: The loaded models.
+      required:
+      - models
+      properties:
+        models:
+          type: array
+          items:
+            $ref: '#/components/schemas/ModelInfo'
+          description: One for each language pair.
+    Pair:
+      type: object
+      description: A piece of source text and what it became.
+      required:
+      - source
+      - target
+      properties:
+        source:
+          type: string
+          description: The source text.
+        target:
+          type: string
+          description: The target text.
+    Probe:
+      type: object
+      description: The answer of a probe.
+      required:
+      - status
+      properties:
+        status:
+          type: string
+          description: '`ok` or `ready`.'
+    Problem:
+      type: object
+      description: Why a request was refused.
+      required:
+      - type
+      - title
+      - status
+      - code
+      - detail
+      properties:
+        code:
+          $ref: '#/components/schemas/Code'
+        detail:
+          type: string
+          description: What to do about it.
+        status:
+          type: integer
+          format: int32
+          description: The HTTP status.
+          minimum: 0
+        title:
+          type: string
+          description: The name of the HTTP status.
+        type:
+          type: string
+          description: 'Always `about:blank`: `code` tells problems apart.'
+    SolveRequest:
+      type: object
+      description: 'The equation `x : y = z : ?`. A term has at most 256 symbols.'
+      required:
+      - x
+      - y
+      - z
+      properties:
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The deadline, queueing included.
+          default: 5000
+          maximum: 60000
+          minimum: 0
+        top:
+          type:
+          - integer
+          - 'null'
+          description: The most solutions to give.
+          default: 5
+          maximum: 100
+          minimum: 1
+        unit:
+          $ref: '#/components/schemas/Unit'
+        x:
+          type: string
+        y:
+          type: string
+        z:
+          type: string
+      additionalProperties: false
+      examples:
+      - x: even
+        y: usual
+        z: unevenly
+    Solved:
+      type: object
+      description: 'The best solutions of `x : y = z : ?`.'
+      required:
+      - solutions
+      - more
+      - partial
+      properties:
+        more:
+          type: boolean
+          description: Whether a further solution is known to exist.
+        partial:
+          type: boolean
+          description: Whether the deadline or the limit on effort ended the list early.
+        solutions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Answer'
+          description: Lowest degree first.
+    Status:
+      type: string
+      description: Where an answer comes from, or why there is none.
+      enum:
+      - known
+      - inferred
+      - copied
+      - silent
+      - timeout
+      - invalid
+    Suggestion:
+      type: object
+      description: A candidate for a segment.
+      required:
+      - source
+      - target
+      - quality
+      properties:
+        quality:
+          type: integer
+          format: int32
+          description: Its confidence, in percent.
+          maximum: 100
+          minimum: 0
+        source:
+          type: string
+          description: The segment.
+        target:
+          type: string
+          description: The candidate.
+    Text:
+      type: object
+      description: The best translation, which is empty if the request was declined.
+      required:
+      - translatedText
+      properties:
+        translatedText:
+          type: string
+    TranslateRequest:
+      type: object
+      description: Words to translate.
+      required:
+      - words
+      properties:
+        explain:
+          type:
+          - boolean
+          - 'null'
+          description: Whether candidates carry their evidence.
+          default: false
+        min_confidence:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Candidates of lower confidence are left out.
+          default: 0
+          maximum: 1
+          minimum: 0
+        source:
+          type:
+          - string
+          - 'null'
+          description: The language of the words. It may be left out while that leaves one loaded pair.
+        target:
+          type:
+          - string
+          - 'null'
+          description: The language of the candidates, likewise.
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The deadline, queueing included. When it passes, the best answers so far are sent.
+          default: 5000
+          maximum: 60000
+          minimum: 0
+        top:
+          type:
+          - integer
+          - 'null'
+          description: The most candidates for a word. The number of words times `top` is at most 100,000.
+          default: 5
+          maximum: 100
+          minimum: 1
+        words:
+          type: array
+          items:
+            type: string
+          description: Words or terms. One that is empty or too long is answered as `invalid`, and the others as usual.
+          maxItems: 10000
+      additionalProperties: false
+      examples:
+      - explain: true
+        top: 3
+        words:
+        - Unvergleichbarkeiten
+    Translation:
+      type: object
+      description: The answer for one word or term.
+      required:
+      - word
+      - status
+      - partial
+      - candidates
+      properties:
+        candidates:
+          type: array
+          items:
+            $ref: '#/components/schemas/Candidate'
+          description: Best first.
+        error:
+          type: string
+          description: Why the word is invalid.
+        partial:
+          type: boolean
+          description: Whether the deadline cut the work short, so that the candidates are the best so far.
+        status:
+          $ref: '#/components/schemas/Status'
+          description: Where the candidates come from, or why there are none.
+        word:
+          type: string
+          description: The word as it was asked.
+    Translations:
+      type: object
+      description: The answers to a request.
+      required:
+      - source
+      - target
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Translation'
+          description: One for each word, in the request's order.
+        source:
+          type: string
+          description: The source language of the model that answered.
+        target:
+          type: string
+          description: Its target language.
+    Unit:
+      type: string
+      description: What counts as one symbol.
+      enum:
+      - characters
+      - tokens
+    Verdict:
+      type: object
+      description: 'Whether `x : y = z : t` holds.'
+      required:
+      - analogy
+      - factors
+      - partial
+      properties:
+        analogy:
+          type: boolean
+          description: Whether it was shown to be an analogy.
+        degree:
+          type:
+          - integer
+          - 'null'
+          description: The least number of factors, if it is one.
+          minimum: 0
+        factors:
+          type: array
+          items:
+            $ref: '#/components/schemas/Factor'
+          description: Factors that attain the degree.
+        partial:
+          type: boolean
+          description: Whether the deadline passed before the matter was settled.
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+tags:
+- name: translation
+  description: Words, terms and decoder input
+- name: analogy
+  description: Formal analogy on any strings, with no lexicon
+- name: tools
+  description: The protocols of Weblate and OmegaT, also served under `/key/KEY`
+- name: operation
+  description: Probes and metrics, which need no key

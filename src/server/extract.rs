@@ -1,0 +1,105 @@
+//! Reads bodies and query strings, and refuses bad ones as problems.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::body::{Bytes, HttpBody};
+use axum::extract::rejection::JsonRejection;
+use axum::extract::{FromRequest, Request};
+use axum::http::{Uri, header};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use serde::de::DeserializeOwned;
+
+use super::connections::Client;
+use super::pool::Ticket;
+use super::problem::{Code, Problem};
+use super::service::Service;
+
+/// A longer body takes more than some 50 µs to parse, and is left to a worker.
+const SHORT_BODY: usize = 16 * 1024;
+
+/// A JSON body, and when it had arrived, which is when the request's deadline starts to run.
+pub struct Posted<T>(pub T, pub Instant);
+
+impl<T: DeserializeOwned + Send + 'static> FromRequest<Arc<Service>> for Posted<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, service: &Arc<Service>) -> Result<Self, Problem> {
+        let media_type = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let essence = media_type.and_then(|text| text.split(';').next()).unwrap_or_default();
+        if !essence.trim().eq_ignore_ascii_case("application/json") {
+            return Err(Problem::new(Code::UnsupportedMediaType, "Send JSON, with `Content-Type: application/json`."));
+        }
+        let body = receive(request, service).await?;
+        let arrived = Instant::now();
+        let value = if body.len() <= SHORT_BODY {
+            parse(&body)?
+        } else {
+            let ticket = Ticket::new(1, &service.deadline(arrived, None)?);
+            service.run_one(ticket, move || parse(&body)).await?
+        };
+        Ok(Self(value, arrived))
+    }
+}
+
+async fn receive(mut request: Request, service: &Service) -> Result<Bytes, Problem> {
+    let limit = service.settings.max_body_bytes.get();
+    let too_large = || {
+        let detail = format!("Keep the body to {limit} bytes (the setting max_body_bytes), or split the request.");
+        Problem::new(Code::BodyTooLarge, detail)
+    };
+    if request.body().size_hint().lower() > limit as u64 {
+        return Err(too_large());
+    }
+    let client = request.extensions_mut().remove::<Arc<Client>>();
+    // The connection outlasts the wait below, so that the client can be told why.
+    client.iter().for_each(|client| client.wait(Duration::from_millis(500)));
+    let patience = service.settings.client_timeout_ms;
+    let whole = Limited::new(request.into_body(), limit).collect();
+    let received = tokio::time::timeout(Duration::from_millis(patience.into()), whole).await;
+    client.iter().for_each(|client| client.work());
+    match received {
+        Ok(Ok(body)) => Ok(body.to_bytes()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
+        Ok(Err(_)) => Err(Problem::new(Code::MalformedRequest, "The body broke off. Send the request again.")),
+        Err(_) => {
+            let detail = format!("Send the whole body within {patience} ms (the setting client_timeout_ms).");
+            Err(Problem::new(Code::RequestTimeout, detail))
+        }
+    }
+}
+
+fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
+    let (text, _, garbled) = encoding_rs::UTF_8.decode(body);
+    if garbled {
+        return Err(Problem::new(Code::MalformedRequest, "Send the body in UTF-8."));
+    }
+    // serde would also take an array for the fields in their order.
+    if text.trim_start().starts_with('[') {
+        return Err(Problem::new(Code::InvalidRequest, "Send a JSON object, not an array; /docs shows its fields."));
+    }
+    axum::Json::from_bytes(text.as_bytes()).map(|json| json.0).map_err(|rejection| {
+        let code = match rejection {
+            JsonRejection::JsonDataError(_) => Code::InvalidRequest,
+            _ => Code::MalformedRequest,
+        };
+        let cause = std::error::Error::source(&rejection).map(ToString::to_string).unwrap_or_default();
+        Problem::new(code, format!("Correct the JSON body: {}.", abridged(&cause)))
+    })
+}
+
+/// The names and values in a query string.
+pub fn parameters(uri: &Uri) -> impl Iterator<Item = Result<(Cow<'_, str>, Cow<'_, str>), Problem>> {
+    form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()).map(|(name, value)| {
+        if value.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(Problem::new(Code::MalformedRequest, "Percent-encode the query string as UTF-8."));
+        }
+        Ok((name, value))
+    })
+}
+
+/// The start of a message that quotes a client's text.
+pub fn abridged(message: &str) -> &str {
+    &message[..message.floor_char_boundary(300)]
+}

@@ -1,0 +1,96 @@
+//! `/v1/analogy/solve` and `/v1/analogy/check`.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::Deadline;
+use crate::analogy::written::{self, Solved, Unit, Verdict};
+use crate::server::extract::Posted;
+use crate::server::pool::{Failure, Ticket};
+use crate::server::problem::{Code, Problem};
+use crate::server::service::{Service, write_json};
+
+/// The equation `x : y = z : ?`. A term has at most 256 symbols.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields, expecting = "an object with `x`, `y` and `z`")]
+#[schema(examples(json!({"x": "even", "y": "usual", "z": "unevenly"})))]
+pub struct SolveRequest {
+    x: String,
+    y: String,
+    z: String,
+    #[serde(default)]
+    unit: Unit,
+    /// The most solutions to give.
+    #[schema(minimum = 1, maximum = 100, default = 5)]
+    top: Option<usize>,
+    /// The deadline, queueing included.
+    #[schema(maximum = 60000, default = 5000)]
+    timeout_ms: Option<u32>,
+}
+
+/// The claim `x : y = z : t`. A term has at most 256 symbols.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields, expecting = "an object with `x`, `y`, `z` and `t`")]
+#[schema(examples(json!({"x": "even", "y": "usual", "z": "unevenly", "t": "unusually"})))]
+pub struct CheckRequest {
+    x: String,
+    y: String,
+    z: String,
+    t: String,
+    #[serde(default)]
+    unit: Unit,
+    /// The deadline, queueing included.
+    #[schema(maximum = 60000, default = 5000)]
+    timeout_ms: Option<u32>,
+}
+
+/// Solve an analogical equation
+#[utoipa::path(
+    post, path = "/v1/analogy/solve", tag = "analogy", request_body = SolveRequest,
+    responses((status = OK, description = "The solutions, which may be none", body = Solved)),
+)]
+pub async fn solve(
+    State(service): State<Arc<Service>>,
+    Posted(request, arrived): Posted<SolveRequest>,
+) -> Result<Response, Problem> {
+    let SolveRequest { x, y, z, unit, top, timeout_ms } = request;
+    let top = super::translate::options(&service, 1, top, None)?.top;
+    let deadline = service.deadline(arrived, timeout_ms)?;
+    run(&service, deadline, move |deadline| written::solve([&x, &y, &z], unit, top, deadline)).await
+}
+
+/// Check an analogy, and give its degree and factors
+#[utoipa::path(
+    post, path = "/v1/analogy/check", tag = "analogy", request_body = CheckRequest,
+    responses((status = OK, description = "Whether it holds", body = Verdict)),
+)]
+pub async fn check(
+    State(service): State<Arc<Service>>,
+    Posted(request, arrived): Posted<CheckRequest>,
+) -> Result<Response, Problem> {
+    let CheckRequest { x, y, z, t, unit, timeout_ms } = request;
+    let deadline = service.deadline(arrived, timeout_ms)?;
+    run(&service, deadline, move |deadline| written::check([&x, &y, &z, &t], unit, deadline)).await
+}
+
+async fn run<T: Serialize>(
+    service: &Service,
+    deadline: Deadline,
+    work: impl Fn(&Deadline) -> crate::Result<T> + Send + Sync + 'static,
+) -> Result<Response, Problem> {
+    let at = deadline.at().ok_or_else(Problem::panic)?;
+    let turn = tokio::time::timeout_at(at.into(), service.solvers.acquire()).await;
+    let _turn = turn.map_err(|_| Failure::QueueFull)?;
+    let answer = service.run_one(Ticket::new(1, &deadline), move || {
+        let found =
+            work(&deadline).map_err(|error| Problem::new(Code::LimitExceeded, format!("Shorten it: {error}.")))?;
+        let mut json = Vec::new();
+        write_json(&mut json, &found);
+        Ok(json)
+    });
+    Ok(super::json(answer.await?))
+}

@@ -1,0 +1,9 @@
+//! The service as its users meet it: the real program, over real connections, on tiny lexicons.
+
+mod access;
+mod harness;
+mod operation;
+mod refusals;
+mod settings;
+mod tools;
+mod translation;
