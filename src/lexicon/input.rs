@@ -14,10 +14,10 @@ use crate::{Error, Result};
 pub(super) const MAX_LINE: usize = 8 << 20;
 const CHUNK: usize = 1 << 16;
 
-/// Refuses data that unpacks to 200 times its size. Real text stays under 40, and small files are let be.
+/// Refuses data that unpacks to 100 times its size. Real text stays under 40, and small files are let be.
 pub(super) fn check_expansion(packed: u64, unpacked: u64) -> io::Result<()> {
-    if unpacked > 16 << 20 && unpacked / 200 > packed {
-        return Err(io::Error::other("unpacks to over 200 times its size, as a compression bomb does"));
+    if unpacked > 16 << 20 && unpacked / 100 > packed {
+        return Err(io::Error::other("unpacks to over 100 times its size, as a compression bomb does"));
     }
     Ok(())
 }
@@ -157,7 +157,7 @@ impl Input {
     }
 
     /// The start of the text, enough to tell its format by, which stays unread.
-    pub(super) fn head(&mut self) -> Result<&str> {
+    pub fn head(&mut self) -> Result<&str> {
         while self.unread().len() < 4 * CHUNK && self.decode()? {}
         if self.unread().len() < 4 * CHUNK {
             self.check_end()?;

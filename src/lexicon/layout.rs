@@ -150,6 +150,10 @@ fn find_header<'a>(rows: &[&'a Row], options: &ReadOptions) -> Option<&'a Row> {
     if options.header == Some(false) {
         return None;
     }
+    // Every row of a DeepL glossary ends in its two languages, as a header might.
+    let ends_in_languages = [2, 3].iter().all(|&column| is_language_column(rows, column));
+    let is_deepl = |row: &&Row| ends_in_languages && options.header.is_none() && language::code(row.cell(3)).is_some();
+    let rows = &rows[..rows.iter().position(is_deepl).unwrap_or(rows.len())];
     let is_column_name = |name: &&String| name.parse::<usize>().is_err();
     let has_names = |row: &Row| {
         let mut names = options.columns.iter().filter(is_column_name).peekable();

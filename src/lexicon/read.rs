@@ -29,12 +29,12 @@ pub fn read_input(input: Input, options: &ReadOptions) -> Result<(Lexicon, Repor
 }
 
 /// Hands over each source and target of a file as it is read, repeats and whole sentences included.
-pub fn read_segments(path: &Path, options: &ReadOptions, mut each: impl FnMut(&str, &str)) -> Result<Report> {
+pub fn read_segments(input: Input, options: &ReadOptions, mut each: impl FnMut(&str, &str)) -> Result<Report> {
     let mut keep = |found: Found| {
         each(found.source, found.target);
         Ok(())
     };
-    Ok(stream(Input::open(path, options.encoding)?, options, &mut keep)?.into())
+    Ok(stream(input, options, &mut keep)?.into())
 }
 
 fn append(input: Input, options: &ReadOptions, entries: &mut Vec<Entry>) -> Result<FileReport> {

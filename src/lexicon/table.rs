@@ -11,7 +11,8 @@ use crate::{Error, Result};
 pub(super) fn read(mut table: Table, format: Option<Format>, sink: &mut Sink) -> Result<()> {
     let options = sink.options;
     let layout = Layout::of(&table, format, options)?;
-    let format = format.or(aligners_format(&table, &layout, options.columns.is_empty())?);
+    let format =
+        if format.is_none() && options.columns.is_empty() { aligners_format(&table, &layout)? } else { format };
     let swap = options.reverse && !layout.by_language;
     describe(&table, &layout, format, swap, sink);
 
@@ -98,8 +99,8 @@ fn data<'a>(table: &'a Table) -> impl Iterator<Item = &'a Row> {
 }
 
 /// Knows fast_align's table by its logarithms. Moses' two tables look alike, so only a name tells them apart.
-fn aligners_format(table: &Table, layout: &Layout, is_guessing: bool) -> Result<Option<Format>> {
-    if layout.header.is_some() || layout.weight != Some(2) || !is_guessing {
+fn aligners_format(table: &Table, layout: &Layout) -> Result<Option<Format>> {
+    if layout.header.is_some() || layout.weight != Some(2) {
         return Ok(None);
     }
     if table.delimiter == Some(' ') && data(table).any(|row| row.cells().any(|cell| cell == "NULL")) {

@@ -12,9 +12,11 @@ use crate::text;
 pub fn write(lexicon: &Lexicon, out: &mut dyn Write) -> io::Result<()> {
     let entries = &lexicon.entries;
     let marked = entries.iter().any(|entry| entry.standing != Standing::Attested) || are_link_counts(entries);
-    let weighted = marked || entries.iter().any(|entry| entry.weight != 1.0);
-    if needs_header(entries) {
-        let width = 2 + usize::from(weighted) + usize::from(marked);
+    let has_header = needs_header(entries);
+    // A weight keeps a pair from reading as a repeat of the header.
+    let weighted = marked || has_header || entries.iter().any(|entry| entry.weight != 1.0);
+    if has_header {
+        let width = 3 + usize::from(marked);
         writeln!(out, "{}", ["source", "target", "weight", "standing"][..width].join("\t"))?;
     }
     for Entry { source, target, weight, standing } in entries {
