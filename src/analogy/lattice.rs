@@ -139,10 +139,10 @@ impl<'a, S: Eq> Lattice<'a, S> {
         if at.offsets()[..3] == self.terms.map(<[S]>::len) {
             return Ok(Cost::ZERO);
         }
-        self.visited += 1;
         if self.visited.is_multiple_of(1 << 14) && deadline.passed() {
             return Err(CutShort);
         }
+        self.visited += 1;
         let mut best = Cost::DEAD_END;
         for step in self.steps(at).into_iter().flatten() {
             let rest = match self.costs[self.index(step.to)] {

@@ -47,6 +47,25 @@ pub fn factorise<S: Eq>(terms: [&[S]; 4], deadline: &Deadline) -> Result<Option<
     Ok(lattice.degree().map(|_| lattice.factors().into_iter().map(ranges).collect()))
 }
 
+/// Whether `x : y = z : ?` has a solution, which it does if `x` can be picked from `y` and `z` in order.
+pub fn is_solvable<S: Eq>([x, y, z]: [&[S]; 3]) -> bool {
+    let after =
+        |term: &[S], from: usize, symbol: &S| Some(term.get(from..)?.iter().position(|s| s == symbol)? + from + 1);
+    // For each length of `y` used up, the least length of `z` that picks the symbols so far.
+    let mut least = vec![usize::MAX; y.len() + 1];
+    least[0] = 0;
+    x.iter().all(|symbol| {
+        for used in (0..=y.len()).rev() {
+            let in_z = least[used];
+            least[used] = after(z, in_z, symbol).unwrap_or(usize::MAX);
+            if let Some(next) = (in_z != usize::MAX).then(|| after(y, used, symbol)).flatten() {
+                least[next] = least[next].min(in_z);
+            }
+        }
+        least.iter().any(|&in_z| in_z != usize::MAX)
+    })
+}
+
 /// What is cheap to test of an analogy: the lengths, and Langlais and Yvon's test of the first and last symbols.
 fn is_plausible<S: Eq>(terms: [&[S]; 4]) -> bool {
     let meet = |[x, y, z, t]: [Option<&S>; 4]| [x, t].iter().any(|end| end.is_some() && (*end == y || *end == z));

@@ -36,6 +36,7 @@ pub fn solve<'a, S: Eq + Clone>(x: &'a [S], y: &'a [S], z: &'a [S], deadline: &D
         unseen: arrangements(&left_over),
         degree: 0,
         next_degree: Some(0),
+        is_last_walk: false,
         branches: Vec::new(),
         prefix: Vec::new(),
         effort: 0,
@@ -79,6 +80,7 @@ pub struct Solutions<'a, S> {
     degree: usize,
     /// The least degree of the paths that this walk has put off.
     next_degree: Option<usize>,
+    is_last_walk: bool,
     branches: Vec<Branch<'a, S>>,
     prefix: Vec<S>,
     effort: usize,
@@ -88,6 +90,13 @@ impl<'a, S: Eq + Clone> Solutions<'a, S> {
     /// Whether the deadline or a limit ended the list, so that there may be other solutions.
     pub fn cut_short(&self) -> bool {
         self.cut_short
+    }
+
+    /// Only the solutions of the lowest degree.
+    pub fn lowest(mut self) -> impl Iterator<Item = Solution<S>> {
+        self.is_last_walk = true;
+        self.next_degree = self.lattice.as_ref().and_then(Lattice::degree);
+        self
     }
 
     fn search(&mut self) -> Result<Option<Solution<S>>, CutShort> {
@@ -131,7 +140,8 @@ impl<'a, S: Eq + Clone> Solutions<'a, S> {
                 let cost = spent.then(step.kind);
                 let (degree, next) = (cost.joined(rest), Reverse((step.to, cost)));
                 if degree > self.degree {
-                    self.next_degree = Some(self.next_degree.map_or(degree, |other| other.min(degree)));
+                    let least = self.next_degree.map_or(degree, |other| other.min(degree));
+                    self.next_degree = (!self.is_last_walk).then_some(least);
                 } else if step.writes.is_none() {
                     positions.push(next);
                 } else if let Some(branch) = self.branches[siblings..].iter_mut().find(|b| b.symbol == step.writes) {

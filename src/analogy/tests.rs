@@ -39,6 +39,9 @@ proptest! {
         prop_assert!(found.is_sorted_by_key(|solution| solution.1));
         let expected = by_definition(&x, &y, &z);
         prop_assert_eq!(found.len(), expected.len());
+        prop_assert_eq!(is_solvable([&x, &y, &z]), !expected.is_empty());
+        let lowest = solve(&x, &y, &z, &Deadline::NONE).lowest().map(|s| (s.symbols, s.degree));
+        prop_assert!(lowest.eq(found.iter().take_while(|solution| solution.1 == found[0].1).cloned()));
         prop_assert_eq!(BTreeMap::from_iter(found), expected);
     }
 

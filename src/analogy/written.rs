@@ -33,6 +33,23 @@ impl Unit {
         symbols.join(if self == Self::Tokens { " " } else { "" })
     }
 
+    fn answers<'a>(
+        self,
+        [x, y, z]: [&[&str]; 3],
+        mut found: impl Iterator<Item = Vec<&'a str>>,
+        top: usize,
+        deadline: &Deadline,
+    ) -> Solved {
+        let mut solutions = Vec::new();
+        for t in found.by_ref().take(top) {
+            let Ok(Some(factors)) = self.factors([x, y, z, &t], deadline) else {
+                return Solved { solutions, more: true, partial: true };
+            };
+            solutions.push(Answer { text: self.join(&t), degree: factors.len(), factors });
+        }
+        Solved { solutions, more: found.next().is_some(), partial: false }
+    }
+
     fn factors(self, terms: [&[&str]; 4], deadline: &Deadline) -> Result<Option<Vec<Factor>>, CutShort> {
         let factor = |ranges: [std::ops::Range<usize>; 4]| {
             let [x, y, z, t] = std::array::from_fn(|n| self.join(&terms[n][ranges[n].clone()]));
@@ -105,13 +122,19 @@ pub fn solve(terms: [&str; 3], unit: Unit, top: usize, deadline: &Deadline) -> R
     let [x, y, z] = terms.map(text::clean);
     let (x, y, z) = (unit.split(&x)?, unit.split(&y)?, unit.split(&z)?);
     let mut found = super::solve(&x, &y, &z, deadline);
-    let mut solutions = Vec::new();
-    for solution in found.by_ref().take(top) {
-        let Ok(Some(factors)) = unit.factors([&x, &y, &z, &solution.symbols], deadline) else {
-            return Ok(Solved { solutions, more: true, partial: true });
-        };
-        solutions.push(Answer { text: unit.join(&solution.symbols), degree: solution.degree, factors });
-    }
-    let partial = found.cut_short();
-    Ok(Solved { solutions, more: found.next().is_some(), partial })
+    let solved = unit.answers([&x, &y, &z], found.by_ref().map(|solution| solution.symbols), top, deadline);
+    Ok(Solved { partial: solved.partial || found.cut_short() && solved.solutions.len() < top, ..solved })
+}
+
+/// The solutions that another `solver` gives, in its order, with their degrees and factors.
+pub fn solve_by(
+    terms: [&str; 3],
+    unit: Unit,
+    top: usize,
+    solver: impl for<'a> FnOnce([&[&'a str]; 3]) -> Vec<Vec<&'a str>>,
+    deadline: &Deadline,
+) -> Result<Solved> {
+    let [x, y, z] = terms.map(text::clean);
+    let (x, y, z) = (unit.split(&x)?, unit.split(&y)?, unit.split(&z)?);
+    Ok(unit.answers([&x, &y, &z], solver([&x, &y, &z]).into_iter(), top, deadline))
 }
