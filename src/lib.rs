@@ -3,10 +3,13 @@
 pub mod atomic;
 pub mod deadline;
 pub mod error;
+pub mod measures;
 pub mod progress;
 pub mod settings;
 
 pub mod text;
+
+mod store;
 
 pub mod analogy;
 
@@ -16,11 +19,20 @@ pub mod bitext;
 
 pub mod translation;
 
+mod search;
+
+mod generate;
+
+mod select;
+
 pub mod model;
 
 pub mod decoder;
+pub mod eval;
 pub mod papers;
 pub mod server;
+#[cfg(feature = "starter")]
+pub mod starter;
 
 pub use deadline::Deadline;
 pub use error::{Error, Result};

@@ -139,6 +139,26 @@ pub struct Evidence {
     pub entries: Vec<Pair>,
 }
 
+/// One line: `x : y = z : t ⇒ x' : y' = z' : t'` for each analogy, then the other kinds by name.
+impl std::fmt::Display for Evidence {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let side = |[x, y, z, t]: &[String; 4]| format!("{x} : {y} = {z} : {t}");
+        let analogy = |analogy: &Analogy| format!("{} ⇒ {}", side(&analogy.source), side(&analogy.target));
+        let pairs = |pairs: &[Pair]| {
+            pairs.iter().map(|pair| format!("{} → {}", pair.source, pair.target)).collect::<Vec<_>>().join(", ")
+        };
+        let steps = self.steps.iter().map(analogy).collect::<Vec<_>>().join(", then ");
+        let named = [
+            ("steps", steps),
+            ("parts", pairs(&self.parts)),
+            ("spelling", pairs(&self.units)),
+            ("entries", pairs(&self.entries)),
+        ];
+        let named = named.into_iter().filter(|kind| !kind.1.is_empty()).map(|(name, shown)| format!("{name}: {shown}"));
+        out.write_str(&self.analogies.iter().map(analogy).chain(named).collect::<Vec<_>>().join("; "))
+    }
+}
+
 /// `x : y = z : t` in both languages, where `t` is the word and its candidate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Analogy {

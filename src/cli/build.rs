@@ -1,10 +1,77 @@
 //! `analogon build`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Instant;
+
+use analogon::Model;
+use analogon::model::BuildSettings;
+use analogon::progress::Progress;
+use clap::builder::NonEmptyStringValueParser;
+use indicatif::{HumanBytes, HumanCount};
+
+use super::input::{self, Sources};
+use super::{Threads, models};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Files of translation pairs, which are merged
+    #[arg(value_name = "LEXICON", required_unless_present = "starter")]
+    lexicons: Vec<PathBuf>,
+    /// The language to translate from, such as `fr`
+    #[arg(long, required_unless_present = "starter", value_parser = NonEmptyStringValueParser::new())]
+    source: Option<String>,
+    /// The language to translate into
+    #[arg(long, required_unless_present = "starter", value_parser = NonEmptyStringValueParser::new())]
+    target: Option<String>,
+    /// The model file to write
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Build the bundled German to English model
+    #[arg(long, conflicts_with_all = ["lexicons", "source", "target", "vocabulary", "target_text", "held_out"])]
+    starter: bool,
+    /// The most entries held out to train the selector; fewer build faster and rank worse
+    #[arg(long, value_name = "N", default_value_t = BuildSettings::HELD_OUT)]
+    held_out: usize,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    sources: Sources,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`build` is not built yet")
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let start = Instant::now();
+    args.threads.install()?;
+    input::protect(
+        args.lexicons.iter().chain(&args.sources.vocabulary).chain(&args.sources.target_text),
+        &args.output,
+    )?;
+    analogon::atomic::check(&args.output)?;
+    let model = match args.source.zip(args.target) {
+        Some((source, target)) => {
+            let (lexicon, vocabulary) = args.sources.read(&args.lexicons, &source, &target)?;
+            let settings = BuildSettings { source, target, held_out: args.held_out };
+            Model::build(lexicon, vocabulary, &settings, &Progress::shown())?
+        }
+        None => models::build_starter()?,
+    };
+    model.save(&args.output)?;
+
+    let (info, size) = (model.info(), args.output.metadata().map_or(0, |file| file.len()));
+    let [pairs, forms, words] = [info.pairs, info.forms, info.vocabulary].map(|count| HumanCount(count as u64));
+    eprintln!("Wrote {} ({}) in {:.1} s", args.output.display(), HumanBytes(size), start.elapsed().as_secs_f32());
+    eprintln!("  {} to {}: {pairs} pairs, {forms} source forms, {words} vocabulary words", info.source, info.target);
+    for (kind, measured) in [("words", info.held_out_words), ("terms", info.held_out_terms)] {
+        if let Some(measured) = measured {
+            let (count, top_1, top_10) =
+                (HumanCount(measured.words as u64), measured.top_1 * 100.0, measured.top_10 * 100.0);
+            eprintln!("  on {count} held-out {kind}: {top_1:.1}% right at rank 1, {top_10:.1}% within the first ten");
+        }
+    }
+    if info.held_out_words.is_none() {
+        eprintln!(
+            "  too few words to train the selector on, so it uses its built-in ranking, with cautious confidences"
+        );
+    }
+    Ok(ExitCode::SUCCESS)
 }

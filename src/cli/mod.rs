@@ -19,6 +19,7 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
+use tracing_subscriber::EnvFilter;
 
 /// Translates the words that a glossary or translation system does not know.
 #[derive(Parser)]
@@ -50,9 +51,29 @@ enum Command {
     Healthcheck(Box<healthcheck::Args>),
 }
 
+/// The flag of the commands that work on all cores.
+#[derive(clap::Args)]
+struct Threads {
+    /// Worker threads [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    /// Sizes rayon's pool.
+    fn install(&self) -> anyhow::Result<()> {
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build_global()?)
+    }
+}
+
 /// Runs the command that the arguments name.
 pub fn run() -> anyhow::Result<ExitCode> {
-    match Command::parse() {
+    let command = Command::parse();
+    // The service sets up logs of its own. Other commands have only timings to log, and only when asked.
+    if let (Ok(filter), false) = (EnvFilter::try_from_env("ANALOGON_LOG"), matches!(command, Command::Serve(_))) {
+        tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
+    }
+    match command {
         Command::Serve(args) => serve::run(*args),
         Command::Build(args) => build::run(*args),
         Command::Translate(args) => translate::run(*args),

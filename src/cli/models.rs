@@ -1,18 +1,91 @@
-//! Finds the model that a command works with.
-#![allow(dead_code)]
+//! Finds the model that a command works with, and keeps those built on the way for the next start.
 
-use std::path::Path;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
 
-use analogon::model::BuildSettings;
+use analogon::model::{BuildSettings, FORMAT_VERSION};
 use analogon::progress::Progress;
 use analogon::{Lexicon, Model, Vocabulary};
 
+/// Models that the cache folder keeps; older ones go.
+const KEPT: usize = 8;
+
 /// The model in `path`, or the bundled starter.
 pub fn open(path: Option<&Path>) -> anyhow::Result<Model> {
-    Ok(Model::load(path.ok_or_else(|| anyhow::anyhow!("this build has no starter model: give --model FILE"))?)?)
+    match path {
+        Some(path) => Ok(Model::load(path)?),
+        None => cached(starter::fingerprint()?, || {
+            eprintln!("Building the bundled German to English model. This takes a few seconds, once.");
+            build_starter()
+        }),
+    }
+}
+
+pub fn build_starter() -> anyhow::Result<Model> {
+    starter::build()
+}
+
+#[cfg(feature = "starter")]
+mod starter {
+    pub fn fingerprint() -> anyhow::Result<u64> {
+        Ok(analogon::starter::fingerprint())
+    }
+
+    pub fn build() -> anyhow::Result<analogon::Model> {
+        Ok(analogon::starter::build(&super::Progress::shown())?)
+    }
+}
+
+#[cfg(not(feature = "starter"))]
+mod starter {
+    pub use self::missing as fingerprint;
+    pub use self::missing as build;
+
+    pub fn missing<T>() -> anyhow::Result<T> {
+        anyhow::bail!("this program was compiled without the starter model; give it one of your own")
+    }
 }
 
 /// The model of a lexicon, kept for the next start where the cache folder can be written.
 pub fn build_or_reuse(lexicon: Lexicon, vocabulary: Vocabulary, settings: &BuildSettings) -> anyhow::Result<Model> {
-    Ok(Model::build(lexicon, vocabulary, settings, &Progress::shown())?)
+    let mut content = xxhash_rust::xxh3::Xxh3Default::new();
+    (&settings.source, &settings.target, settings.held_out, &vocabulary.words).hash(&mut content);
+    lexicon
+        .entries
+        .iter()
+        .for_each(|entry| (&entry.source, &entry.target, entry.weight.to_bits(), entry.standing).hash(&mut content));
+    cached(content.finish(), || Ok(Model::build(lexicon, vocabulary, settings, &Progress::shown())?))
+}
+
+fn cached(fingerprint: u64, build: impl FnOnce() -> anyhow::Result<Model>) -> anyhow::Result<Model> {
+    let folder =
+        std::env::var_os("ANALOGON_CACHE_DIR").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("analogon")));
+    let Some(folder) = folder else { return build() };
+    let path = folder.join(format!("cached-{}-{FORMAT_VERSION}-{fingerprint:016x}.model", env!("CARGO_PKG_VERSION")));
+    if let Ok(model) = Model::load(&path) {
+        return Ok(model);
+    }
+    let model = build()?;
+    if let Err(error) = keep(&model, &folder, &path) {
+        eprintln!(
+            "note: the model is not kept for the next start ({error:#}); set ANALOGON_CACHE_DIR to a folder that can be written"
+        );
+    }
+    Ok(model)
+}
+
+fn keep(model: &Model, folder: &Path, path: &Path) -> anyhow::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    // A model holds its whole lexicon, which may be private.
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).map_err(analogon::Error::io(folder))?;
+    model.save(path)?;
+    let is_ours = |name: &str| name.starts_with("cached-") && name.ends_with(".model");
+    let ours = folder.read_dir()?.flatten().filter(|file| file.file_name().to_str().is_some_and(is_ours));
+    let mut ours: Vec<_> =
+        ours.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path()))).collect();
+    ours.sort();
+    ours.iter().rev().skip(KEPT).for_each(|(_, old)| _ = std::fs::remove_file(old));
+    Ok(())
 }

@@ -1,10 +1,123 @@
 //! `analogon translate`.
 
+use std::collections::HashSet;
+use std::fmt::Write as _;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
+
+use analogon::decoder::{BackoffTable, DecoderCase};
+use analogon::lexicon::{Encoding, ReadOptions, WordList};
+use analogon::{Deadline, Options, Translation};
+use rayon::prelude::*;
+
+use super::{Threads, models};
+
+/// The most words that are translated between two writes.
+const BATCH: usize = 4096;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Words or terms; without any, one a line is read from standard input
+    #[arg(value_name = "WORD")]
+    words: Vec<String>,
+    /// The model file [default: the bundled German to English model]
+    #[arg(long, short, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// The most candidates for a word
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    top: u16,
+    /// Leave out candidates of lower confidence
+    #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = probability)]
+    min_confidence: f32,
+    /// Give the evidence for each candidate (in TSV, as a fifth column)
+    #[arg(long)]
+    explain: bool,
+    #[arg(long, value_enum, default_value_t = Format::Tsv)]
+    format: Format,
+    /// The decoder's casing, for a phrase table
+    #[arg(long, value_enum, default_value = "auto")]
+    case: DecoderCase,
+    /// Stop work on a word after so long [default: never]
+    #[arg(long, value_name = "MS")]
+    timeout_ms: Option<u64>,
+    /// The encoding of standard input, if it has no byte order mark [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+    #[command(flatten)]
+    threads: Threads,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`translate` is not built yet")
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A line for each candidate: word, candidate, confidence, method
+    Tsv,
+    /// A result object for each word, one a line
+    Json,
+    /// A back-off table for Moses
+    PhraseTable,
+}
+
+fn probability(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|p| (0.0..=1.0).contains(p)).ok_or("expected a number from 0 to 1")
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    args.threads.install()?;
+    let model = models::open(args.model.as_deref())?;
+    let options = Options {
+        top: args.top.into(),
+        min_confidence: args.min_confidence,
+        explain: args.explain,
+        ..Options::default()
+    };
+    let table = BackoffTable::new(&model, options.top).with_case(args.case);
+    let translate = |word: &str| {
+        let deadline = args.timeout_ms.map_or(Deadline::NONE, |limit| Deadline::after(Duration::from_millis(limit)));
+        model.translate(word, &options, &deadline)
+    };
+    let lines = |word: &String| match args.format {
+        Format::Tsv => tsv(&translate(word), args.explain),
+        Format::Json => serde_json::to_string(&translate(word)).expect("an answer is plain data") + "\n",
+        Format::PhraseTable => table.rows(word),
+    };
+
+    let (mut out, mut seen) = (std::io::stdout().lock(), HashSet::new());
+    let mut answer = |batch: &mut Vec<String>| {
+        batch.retain(|word| args.format != Format::PhraseTable || seen.insert(word.clone()));
+        out.write_all(batch.par_drain(..).map(|word| lines(&word)).collect::<String>().as_bytes())
+    };
+    let mut batch = args.words.clone();
+    if batch.is_empty() {
+        let reading = ReadOptions { encoding: args.encoding, ..ReadOptions::new(model.source(), model.target()) };
+        let mut words = WordList::open(Path::new("-"), &reading)?;
+        while let Some(word) = words.next() {
+            // A program that waits for each answer must get it, and so must the lines before a bad one.
+            let is_due = word.is_err() || !words.ready() || batch.len() + 1 == BATCH;
+            let word = word.map(|word| batch.push(word));
+            if is_due {
+                answer(&mut batch)?;
+            }
+            word?;
+        }
+    }
+    answer(&mut batch)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn tsv(translation: &Translation, explain: bool) -> String {
+    let word = translation.word.replace(char::is_control, " ");
+    if let Some(error) = &translation.error {
+        eprintln!("warning: {:?}: {error}", word.chars().take(40).collect::<String>());
+    }
+    if translation.candidates.is_empty() {
+        return word + if explain { "\t\t\t\t\n" } else { "\t\t\t\n" };
+    }
+    let mut lines = String::new();
+    for candidate in &translation.candidates {
+        _ = write!(lines, "{word}\t{}\t{:.4}\t{}", candidate.text, candidate.confidence, candidate.method.name());
+        _ = if explain { writeln!(lines, "\t{}", candidate.evidence) } else { writeln!(lines) };
+    }
+    lines
 }

@@ -4,12 +4,16 @@
 //! is looked up: ` L’Été ` has the surface `L’Été` and the key `l'été`.
 
 mod case;
+mod symbol;
 mod token;
 
 use std::borrow::Cow;
 
 pub use case::{Case, Casing};
 use icu_normalizer::ComposingNormalizerBorrowed;
+pub(crate) use symbol::{
+    HYPHEN, Likeness, SPACE, Symbol, base_letter, common_prefix, common_suffix, is_digit, string, symbols,
+};
 pub use token::{is_copied, is_letter, is_mark, is_word_character, tokens};
 
 /// Composes accents, trims, makes each run of white space one space, and drops invisible debris.

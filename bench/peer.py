@@ -1,0 +1,69 @@
+"""Trains and runs Phonetisaurus (PyPI `phonetisaurus`), the strongest peer."""
+
+import importlib
+import importlib.util
+import subprocess
+from pathlib import Path
+
+from sets import Set, rows
+
+# Stands for a space, which Phonetisaurus takes for a separator.
+SPACE = "▁"
+RESERVED = set("_|}\xa0")
+
+
+def installed() -> bool:
+    return importlib.util.find_spec("phonetisaurus") is not None
+
+
+def run(*command: str | Path) -> str:
+    environment = importlib.import_module("phonetisaurus").guess_environment()
+    done = subprocess.run(command, env=environment, check=True, capture_output=True)
+    return done.stdout.decode()
+
+
+def train(seed: Path, model: Path, names: bool) -> None:
+    """Learns from every pair of the seed, with the settings that suit the task."""
+    order, source_unit, target_unit = (6, 4, 1) if names else (8, 2, 2)
+    pairs, corpus, arpa = (model.with_suffix(end) for end in (".dic", ".corpus", ".arpa"))
+    with pairs.open("w", encoding="utf-8") as out:
+        for source, target, *_ in rows(seed):
+            if RESERVED.isdisjoint(source + target):
+                letters = " ".join(target.replace(" ", SPACE))
+                out.write(f"{source.replace(' ', SPACE)}\t{letters}\n")
+    run(
+        "phonetisaurus-align",
+        f"--input={pairs}",
+        f"--ofile={corpus}",
+        "--seq1_del=false",
+        "--seq2_del=true",
+        f"--seq1_max={source_unit}",
+        f"--seq2_max={target_unit}",
+        "--grow=false",
+    )
+    run("estimate-ngram", "-o", str(order), "-t", corpus, "-wl", arpa)
+    run("phonetisaurus-arpa2wfst", f"--lm={arpa}", f"--ofile={model}")
+    for step in (pairs, corpus, arpa):
+        step.unlink()
+
+
+def trained(benchmark: Set, data: Path, work: Path) -> Path:
+    """The peer's model for a set; training takes minutes, so it is kept."""
+    model = work / f"{benchmark.name}.fst"
+    if not model.exists():
+        train(benchmark.seed(data, work), model, benchmark.folder.startswith("names"))
+    return model
+
+
+def translate(model: Path, words: list[str], top: int) -> dict[str, list[str]]:
+    listed = model.with_suffix(".words")
+    listed.write_text("".join(w.replace(" ", SPACE) + "\n" for w in words), "utf-8")
+    output = run(
+        "phonetisaurus-g2pfst", f"--model={model}", f"--wordlist={listed}", f"--nbest={top}"
+    )
+    answers: dict[str, list[str]] = {}
+    for line in output.splitlines():
+        word, _, letters = line.split("\t")
+        candidate = letters.replace(" ", "").replace(SPACE, " ")
+        answers.setdefault(word.replace(SPACE, " "), []).append(candidate)
+    return answers

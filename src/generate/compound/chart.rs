@@ -1,0 +1,199 @@
+//! Splits a word from left to right, keeping the best translations of each prefix.
+
+use super::{Choice, Compounds, JOINS, is_separator};
+use crate::generate::evidence::Reason;
+use crate::generate::{Generator, Generators, Pool};
+use crate::store::{Rows, keep_best};
+use crate::text::{HYPHEN, Symbol, string};
+use crate::translation::Pair;
+
+/// Longer words are not split.
+const LONGEST: usize = 64;
+/// Translations kept for a prefix, and for the whole word.
+const PREFIXES: usize = 10;
+const WHOLES: usize = 60;
+/// What each part beyond the second costs.
+const EXTRA_PART: f32 = 0.12;
+
+/// What a candidate's best split was like.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clues {
+    pub best: f32,
+    pub parts: f32,
+    pub shortest_part: f32,
+    /// For the last modifier and for the head.
+    pub probabilities: [f32; 2],
+    pub counts: [f32; 2],
+    pub saliences: [f32; 2],
+    pub head_length: f32,
+    pub join: f32,
+    pub join_probability: f32,
+}
+
+/// A translation of a prefix. Its text is the row of the same number.
+#[derive(Clone, Copy)]
+struct Item {
+    /// The prefix's length, and the item for the prefix before its last part.
+    end: usize,
+    before: Option<usize>,
+    score: f32,
+    /// Those of its last part.
+    joins: [u8; JOINS],
+    clues: Clues,
+}
+
+#[derive(Default)]
+pub struct Chart {
+    items: Vec<Item>,
+    texts: Rows<Symbol>,
+    /// By item, the translation of its last part.
+    last_parts: Rows<Symbol>,
+    text: Vec<Symbol>,
+}
+
+/// A way to make an item: a choice, after an earlier item by some join, with that join's probability.
+#[derive(Clone, Copy)]
+struct Extension<'a> {
+    start: usize,
+    choice: Choice<'a>,
+    after: Option<(usize, usize, f32)>,
+    score: f32,
+}
+
+impl Compounds {
+    pub fn propose(&self, generators: &Generators, word: &[Symbol], chart: &mut Chart, pool: &mut Pool) {
+        let Generators { dictionary, language, .. } = generators;
+        if !(2..=LONGEST).contains(&word.len()) {
+            return;
+        }
+        chart.items.clear();
+        chart.texts.clear();
+        chart.last_parts.clear();
+        let (mut pending, mut ready, mut choices) = (Vec::new(), Vec::new(), Vec::new());
+        for start in 0..=word.len() {
+            let first_item = chart.items.len();
+            ready.extend(pending.extract_if(.., |way: &mut Extension| way.start + way.choice.len == start));
+            keep_best(&mut ready, if start == word.len() { WHOLES } else { PREFIXES }, |way| way.score);
+            ready.drain(..).for_each(|way| self.record(way, chart));
+            let rest = &word[start..];
+            if rest.is_empty() || start > 0 && chart.items.len() == first_item {
+                continue;
+            }
+
+            self.modifiers_at(dictionary, rest, &mut choices);
+            if start > 0 {
+                self.heads_at(dictionary, rest, &mut choices);
+            }
+            self.unchanged_parts(generators, word, start, &mut choices);
+            let hyphenated = start > 0 && word[start - 1] == HYPHEN;
+            let best = choices.iter().map(|choice| choice.probability).fold(0.0, f32::max);
+            for choice in choices.drain(..) {
+                if start == 0 {
+                    pending.push(Extension { start, choice, after: None, score: choice.probability });
+                    continue;
+                }
+                let is_head = choice.len == rest.len();
+                let (tried, cost) = if is_head { (PREFIXES, 1.0) } else { (2, EXTRA_PART) };
+                if !is_head && choice.probability < best / 20.0 {
+                    continue;
+                }
+                for (before, item) in chart.items.iter().enumerate().skip(first_item).take(tried) {
+                    let joins = self.join_probabilities(item.joins, choice.joins, hyphenated);
+                    let least = if is_head { 0.03 } else { 0.3 };
+                    for (join, &probability) in
+                        joins.iter().enumerate().filter(|(_, probability)| **probability > least)
+                    {
+                        let score = item.score * choice.probability * probability * cost;
+                        pending.push(Extension { start, choice, after: Some((before, join, probability)), score });
+                    }
+                }
+            }
+        }
+
+        for (number, item) in chart.items.iter().enumerate().filter(|(_, item)| item.end == word.len()) {
+            let reason = || Reason::Parts(self.parts(word, chart, number));
+            let support = item.score * (0.3 + 0.7 * self.rate);
+            let proposal = pool.add(language, &chart.texts[number as u32], Generator::Compound, support, reason);
+            if proposal.compound.parts == 0.0 {
+                proposal.compound = Clues { best: item.score, ..item.clues };
+            }
+        }
+    }
+
+    /// Offers the parts at `start` that may stay as they are: names set off by a hyphen, and target words.
+    fn unchanged_parts<'a>(
+        &self,
+        generators: &Generators,
+        word: &'a [Symbol],
+        start: usize,
+        out: &mut Vec<Choice<'a>>,
+    ) {
+        let rest = &word[start..];
+        let mut offer = |text: &'a [Symbol], len: usize, probability| {
+            if len < word.len() && !text.is_empty() {
+                out.push(Choice { len, text, probability, count: 0.0, salience: -1.0, joins: [0; JOINS] });
+            }
+        };
+        let end = rest.iter().position(|&symbol| is_separator(symbol)).unwrap_or(rest.len());
+        if start == 0 || is_separator(word[start - 1]) {
+            offer(&rest[..end], (end + 1).min(rest.len()), 0.1);
+        }
+        let words = generators.language.words.prefixes(&rest[..end]).map(|(len, _)| len);
+        for len in words.filter(|&len| len as f32 >= self.telling_length && (start == 0 || len == rest.len())) {
+            offer(&rest[..len], len, 0.004 * len as f32);
+        }
+    }
+
+    /// The probability of each join, from how each of the two translations has been joined.
+    fn join_probabilities(&self, left: [u8; JOINS], right: [u8; JOINS], hyphenated: bool) -> [f32; JOINS] {
+        let mut odds = [0.0; JOINS];
+        for (join, &share) in self.join_shares.iter().enumerate() {
+            let keeps_hyphen = hyphenated && self.joins[join as u32] == [HYPHEN];
+            odds[join] =
+                (f32::from(left[join]) + 2.0 * share) * (f32::from(right[join]) + 2.0 * share) / share.powf(0.85);
+            odds[join] *= if keeps_hyphen { 6.0 } else { 1.0 };
+        }
+        let total: f32 = odds.iter().sum();
+        odds.map(|odds| odds / total)
+    }
+
+    fn record(&self, Extension { start, choice, after, score }: Extension, chart: &mut Chart) {
+        let mut clues = Clues { parts: 0.0, shortest_part: f32::MAX, ..Clues::default() };
+        chart.text.clear();
+        if let Some((before, join, join_probability)) = after {
+            let mut pieces = [&chart.texts[before as u32], &self.joins[join as u32], choice.text];
+            if self.swaps[join] == 1 {
+                pieces.reverse();
+            }
+            pieces.iter().for_each(|piece| chart.text.extend_from_slice(piece));
+            clues = Clues { join: join as f32, join_probability, ..chart.items[before].clues };
+        } else {
+            chart.text.extend_from_slice(choice.text);
+        }
+        clues.parts += 1.0;
+        clues.shortest_part = clues.shortest_part.min(choice.len as f32);
+        clues.head_length = choice.len as f32;
+        clues.probabilities = [clues.probabilities[1], choice.probability];
+        clues.counts = [clues.counts[1], choice.count];
+        clues.saliences = [clues.saliences[1], choice.salience];
+        chart.texts.push_slice(&chart.text);
+        chart.last_parts.push_slice(choice.text);
+        chart.items.push(Item {
+            end: start + choice.len,
+            before: after.map(|after| after.0),
+            score,
+            joins: choice.joins,
+            clues,
+        });
+    }
+
+    /// An item's parts, in the order of its translation.
+    fn parts(&self, word: &[Symbol], chart: &Chart, number: usize) -> Vec<Pair> {
+        let item = &chart.items[number];
+        let mut parts = item.before.map(|before| self.parts(word, chart, before)).unwrap_or_default();
+        let source = &word[item.before.map_or(0, |before| chart.items[before].end)..item.end];
+        let last = Pair::new(string(source).trim_end(), &string(&chart.last_parts[number as u32]));
+        parts.insert(if self.swaps[item.clues.join as usize] == 1 { 0 } else { parts.len() }, last);
+        parts
+    }
+}

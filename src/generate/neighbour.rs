@@ -1,0 +1,150 @@
+//! Candidates that are close at hand: the translations of similar known words and their inflections,
+//! target words that look like the word, and the word itself.
+
+use super::evidence::Reason;
+use super::{Generator, Generators, Pool, sigmoid};
+use crate::search::{FormId, near};
+use crate::store::{Trie, keep_best};
+use crate::text::{Likeness, Symbol, common_prefix};
+
+/// Forms that are looked at on each side of the word in sorted order, and forms that are used.
+const REACH: u32 = 10;
+const NEIGHBOURS: usize = 10;
+/// Translations that are inflected, and in how many ways.
+const FAMILIES: usize = 5;
+const INFLECTIONS: usize = 16;
+
+/// How the closest known word that gave a candidate is related to the word.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clues {
+    pub closeness: f32,
+    /// 2 if it differs in accents alone, 1 if in one edit, else 0.
+    pub variant: f32,
+    /// For a word that the lexicon's terms teach, the weight of this translation.
+    pub taught: f32,
+}
+
+/// What the word's place in the lexicon is like.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Surroundings {
+    /// The longest start that it shares with a known form, and the longest known form that it ends with.
+    pub prefix: f32,
+    pub head: f32,
+    /// Among its neighbours, the weighted share that are their own translation.
+    pub copied: f32,
+    /// How much it looks like the words that stay unchanged, in log-odds.
+    pub copying: f32,
+}
+
+struct Neighbour {
+    form: FormId,
+    closeness: f32,
+    variant: f32,
+}
+
+fn neighbours(generators: &Generators, word: &[Symbol], pool: &mut Pool) -> Vec<Neighbour> {
+    let dictionary = &generators.dictionary;
+    let (mut found, len) = (Vec::with_capacity(32), word.len() as f32);
+    let (Ok(place) | Err(place)) = dictionary.forms.search(word);
+    for form in (place.saturating_sub(REACH)..(place + REACH).min(dictionary.len() as u32)).map(FormId) {
+        let other = dictionary.form(form);
+        let shared = common_prefix(word, other) as f32;
+        if other != word {
+            pool.surroundings.prefix = pool.surroundings.prefix.max(shared);
+            found.push(Neighbour { form, closeness: 2.0 * shared / (len + other.len() as f32), variant: 0.0 });
+        }
+    }
+    // A stem sorts far from the word when many longer forms lie between.
+    for (shared, form) in dictionary.trie.prefixes(&word[..word.len() - 1]) {
+        found.push(Neighbour {
+            form: FormId(form),
+            closeness: 2.0 * shared as f32 / (len + shared as f32),
+            variant: 0.0,
+        });
+    }
+    if let Some((start, form)) = (1..word.len()).find_map(|start| Some((start, dictionary.find(&word[start..])?))) {
+        pool.surroundings.head = len - start as f32;
+        found.push(Neighbour { form, closeness: 1.0 - start as f32 / len, variant: 0.0 });
+    }
+    near(&dictionary.trie, word, u8::from(word.len() > 3), |form, edits| {
+        if dictionary.form(FormId(form)) != word {
+            let closeness = 1.0 - f32::from(edits) * 1.2 / len;
+            found.push(Neighbour { form: FormId(form), closeness, variant: f32::from(2 - edits) });
+        }
+    });
+    found.retain(|neighbour| neighbour.closeness >= 0.45);
+    found.sort_unstable_by(|a, b| a.form.cmp(&b.form).then(b.closeness.total_cmp(&a.closeness)));
+    found.dedup_by(|later, first| {
+        let same = later.form == first.form;
+        first.variant = first.variant.max(if same { later.variant } else { 0.0 });
+        same
+    });
+    keep_best(&mut found, NEIGHBOURS, |neighbour| neighbour.closeness);
+    found
+}
+
+pub fn propose(generators: &Generators, word: &[Symbol], pool: &mut Pool) {
+    let Generators { dictionary, language, rules, .. } = generators;
+    if let Some(form) = dictionary.find(word).filter(|_| !pool.second_opinion) {
+        for sense in dictionary.senses(form) {
+            let (text, support) = (dictionary.target(sense.target), 0.9 * sense.salience.powi(2));
+            let proposal = pool.add(language, text, Generator::Phrase, support, || Reason::Taught(form, sense.target));
+            proposal.neighbour.taught = sense.weight;
+        }
+    }
+
+    let (mut copied, mut all) = (0.0, 0.01);
+    for Neighbour { form, closeness, variant } in neighbours(generators, word, pool) {
+        for &sense in dictionary.senses(form) {
+            let (text, hint) = (dictionary.target(sense.target), closeness.powi(4) * sense.salience);
+            all += hint;
+            copied += if text == dictionary.form(form) { hint } else { 0.0 };
+            pool.hints.push((form, sense.target, hint));
+            // A word that lacks only its accents is all but known.
+            let support = hint * if variant == 2.0 { 0.9 } else { 0.05 };
+            let proposal =
+                pool.add(language, text, Generator::Neighbour, support, || Reason::Entry(form, sense.target));
+            proposal.base.get_or_insert(sense.target);
+            proposal.neighbour.closeness = proposal.neighbour.closeness.max(closeness);
+            proposal.neighbour.variant = proposal.neighbour.variant.max(variant);
+        }
+    }
+    pool.surroundings.copied = copied / all;
+    keep_best(&mut pool.hints, 16, |hint| hint.2);
+
+    let mut text = Vec::new();
+    for at in 0..pool.hints.len().min(FAMILIES) {
+        let (form, target, hint) = pool.hints[at];
+        let base = dictionary.target(target);
+        let fitting = rules.inflections().take(INFLECTIONS * 6).filter(|inflection| inflection.split(base).is_some());
+        for (inflection, rank) in fitting.take(INFLECTIONS).zip(4..) {
+            inflection.apply(base, &mut text);
+            if text != base && language.lookup(&text).known == 1 {
+                let proposal = pool
+                    .add(language, &text, Generator::Family, hint * 0.1 / rank as f32, || Reason::Entry(form, target));
+                proposal.base.get_or_insert(target);
+            }
+        }
+    }
+}
+
+/// Proposes the word itself, and the target words that are almost it, unless the languages never write alike.
+pub fn propose_copy(generators: &Generators, word: &[Symbol], pool: &mut Pool) {
+    let Generators { language, affinity, .. } = generators;
+    pool.surroundings.copying = affinity.copying(word);
+    let has_known_start = word.iter().any(|&symbol| language.words.child(Trie::ROOT, symbol).is_some());
+    if affinity.copy_rate == 0.0 && !has_known_start {
+        return;
+    }
+    let chance = sigmoid(pool.surroundings.copying).min(0.02 + 3.0 * affinity.copy_rate);
+    pool.add(language, word, Generator::Copy, chance, || Reason::None);
+    let likeness = Likeness::new(word);
+    near(&language.words, word, u8::from(word.len() > 6), |found, _| {
+        let text = &language.spellings[found];
+        if text != word {
+            let support = 0.01 * likeness.ratio(text).powi(8);
+            pool.add(language, text, Generator::Lookalike, support, || Reason::Lookalike).support
+                [Generator::Lookalike as usize] = support;
+        }
+    });
+}

@@ -1,0 +1,188 @@
+//! An n-gram model over any numbered symbols, with modified Kneser-Ney smoothing.
+//!
+//! It is stored as an automaton: a state is the longest context that the model has seen.
+
+use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
+
+use crate::store::{Table, stored};
+
+/// A context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct State(u32);
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Arc {
+    log_probability: f32,
+    next: State,
+}
+
+stored! {
+    /// Gives natural logarithms of probabilities.
+    pub struct NGram {
+        arcs: Table<Arc>,
+        /// By state, the way to the next shorter context.
+        back_offs: Vec<Arc>,
+        start: u32,
+    }
+}
+
+const START: u32 = u32::MAX - 1;
+const END: u32 = u32::MAX - 2;
+
+fn arc_key(state: u32, symbol: u32) -> u64 {
+    u64::from(state) << 32 | u64::from(symbol)
+}
+
+/// An n-gram while it is counted.
+#[derive(Clone, Default)]
+struct Gram {
+    /// The gram less its last symbol, and less its first.
+    context: u32,
+    shorter: u32,
+    symbol: u32,
+    order: u8,
+    occurrences: u32,
+    /// How many different symbols precede it.
+    predecessors: u32,
+}
+
+impl Gram {
+    /// Kneser-Ney counts contexts instead of occurrences, wherever a gram has contexts.
+    fn count(&self) -> u32 {
+        if self.predecessors > 0 { self.predecessors } else { self.occurrences }
+    }
+}
+
+impl NGram {
+    /// No context.
+    pub const ANYWHERE: State = State(0);
+
+    /// A context of three symbols or more is kept only if it occurs `least_context` times.
+    pub fn learn<S: IntoIterator<Item = u32>>(
+        sequences: impl Iterator<Item = S>,
+        order: usize,
+        least_context: u32,
+    ) -> Self {
+        let grams = count(sequences, order);
+        let mut frequencies = vec![[0.0f32; 5]; order + 1];
+        for gram in grams[2..].iter().filter(|gram| gram.count() <= 4) {
+            frequencies[gram.order as usize][gram.count() as usize] += 1.0;
+        }
+        let discount = |gram: &Gram| {
+            let (n, count) = (frequencies[gram.order as usize].map(|n| n + 1.0), gram.count().min(3) as usize);
+            let estimate = count as f32 - (count + 1) as f32 * n[1] / (n[1] + 2.0 * n[2]) * n[count + 1] / n[count];
+            estimate.clamp(0.3, count as f32 - 0.05)
+        };
+        let (mut totals, mut spared) = (vec![0.0f32; grams.len()], vec![0.0f32; grams.len()]);
+        for gram in &grams[2..] {
+            totals[gram.context as usize] += gram.count() as f32;
+            spared[gram.context as usize] += discount(gram);
+        }
+        let uniform = 1.0 / (grams.iter().filter(|gram| gram.order == 1).count() + 1) as f32;
+
+        // A gram comes after its context and its shorter gram, so one pass has what it needs.
+        let mut probabilities = vec![uniform; grams.len()];
+        let (mut states, mut is_state) = (vec![State(0); grams.len()], vec![true; grams.len()]);
+        let unseen = (spared[0] + 1.0) / (totals[0] + 1.0) * uniform;
+        let (mut arcs, mut back_offs) = (Vec::new(), vec![Arc { log_probability: unseen.ln(), next: State(0) }]);
+        for (id, gram) in grams.iter().enumerate().skip(1) {
+            let (context, shorter) = (gram.context as usize, gram.shorter as usize);
+            is_state[id] = totals[id] > 0.0 && (gram.order < 3 || gram.occurrences >= least_context);
+            states[id] = if is_state[id] { State(back_offs.len() as u32) } else { states[shorter] };
+            if is_state[id] {
+                back_offs.push(Arc { log_probability: (spared[id] / totals[id]).ln(), next: states[shorter] });
+            }
+            if gram.symbol != START && is_state[context] {
+                let own = gram.count() as f32 - discount(gram);
+                probabilities[id] = (own + spared[context] * probabilities[shorter]) / totals[context];
+                let arc = Arc { log_probability: probabilities[id].ln(), next: states[id] };
+                arcs.push((arc_key(states[context].0, gram.symbol), arc));
+            }
+        }
+        Self { arcs: arcs.into_iter().collect(), back_offs, start: states[1].0 }
+    }
+
+    /// The context at the start of a sequence.
+    pub fn start(&self) -> State {
+        State(self.start)
+    }
+
+    /// Scores `symbol` and moves past it.
+    #[inline]
+    pub fn step(&self, state: &mut State, symbol: u32) -> f32 {
+        let mut score = 0.0;
+        loop {
+            if let Some(arc) = self.arcs.get(arc_key(state.0, symbol)) {
+                *state = arc.next;
+                return score + arc.log_probability;
+            }
+            let back_off = self.back_offs[state.0 as usize];
+            score += back_off.log_probability;
+            if std::mem::replace(state, back_off.next) == Self::ANYWHERE {
+                return score;
+            }
+        }
+    }
+
+    /// Scores the end of the sequence.
+    pub fn end(&self, mut state: State) -> f32 {
+        self.step(&mut state, END)
+    }
+
+    /// Scores a whole sequence, and its least likely step.
+    pub fn score(&self, symbols: impl IntoIterator<Item = u32>) -> (f32, f32) {
+        let mut state = self.start();
+        let steps = symbols.into_iter().chain([END]).map(|symbol| self.step(&mut state, symbol));
+        steps.fold((0.0, 0.0), |(sum, worst), step| (sum + step, step.min(worst)))
+    }
+}
+
+/// All grams up to `order`. The first two are the empty gram and the start of a sequence.
+fn count<S: IntoIterator<Item = u32>>(sequences: impl Iterator<Item = S>, order: usize) -> Vec<Gram> {
+    let mut grams = vec![Gram::default(), Gram { symbol: START, order: 1, ..Gram::default() }];
+    let mut ids: FxHashMap<(u32, u32), u32> = FxHashMap::default();
+    let (mut contexts, mut ending_here) = (Vec::new(), Vec::new());
+    for sequence in sequences {
+        contexts.clear();
+        contexts.extend([0, 1]);
+        for symbol in sequence.into_iter().chain([END]) {
+            ending_here.clear();
+            ending_here.push(0);
+            for (len, &context) in contexts.iter().take(order).enumerate() {
+                let shorter = ending_here[len];
+                let id = *ids.entry((context, symbol)).or_insert_with(|| {
+                    grams[shorter as usize].predecessors += 1;
+                    grams.push(Gram { context, shorter, symbol, order: len as u8 + 1, ..Gram::default() });
+                    grams.len() as u32 - 1
+                });
+                grams[id as usize].occurrences += 1;
+                ending_here.push(id);
+            }
+            std::mem::swap(&mut contexts, &mut ending_here);
+        }
+    }
+    grams
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn probabilities_add_up_to_one_in_every_context() {
+        let words = ["banana", "bandana", "nab", "ban", "abba"];
+        let model = NGram::learn(words.iter().map(|word| word.chars().map(u32::from)), 4, 2);
+        let mut state = model.start();
+        for next in "bandab".chars() {
+            let seen: f32 = "abdn".chars().map(|c| model.step(&mut { state }, c.into()).exp()).sum();
+            let total = seen + model.end(state).exp();
+            assert!((0.9..=1.001).contains(&total), "{total} before {next}");
+            model.step(&mut state, next.into());
+        }
+        let score = |word: &str| model.score(word.chars().map(u32::from)).0;
+        assert!(score("bana") > score("nbaa"));
+    }
+}

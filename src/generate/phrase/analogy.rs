@@ -1,0 +1,140 @@
+//! Analogies over tokens: *fracture du pied : fracture de la main = douleur du pied : douleur de la main*.
+//!
+//! The term is a frame around a filler. Known terms with the same frame (`z`) and with the same filler (`y`)
+//! are looked up; where the frame of `y` around the filler of `z` is known too (`x`), the target equation is solved.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashSet;
+
+use super::Phrases;
+use super::tokens::{Inventory, Token, join, split};
+use crate::generate::evidence::Reason;
+use crate::generate::{Generator, Generators, Pool};
+use crate::search::{Dictionary, FormId};
+use crate::store::{Rows, Table, hash, keep_best, mix, spread, stored};
+use crate::text::Symbol;
+use crate::{Deadline, analogy};
+
+/// The most tokens in a filler, and in a term.
+const FILLER: usize = 4;
+const LONGEST: usize = 20;
+/// Terms looked at for one frame or filler, and equations solved for a term.
+const FELLOWS: usize = 24;
+const EQUATIONS: usize = 32;
+
+/// A term with a filler marked, under the fingerprint of either the frame or the filler.
+#[derive(Clone, Copy, Pod, Zeroable, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C)]
+struct Cut {
+    key: u64,
+    term: u32,
+    start: u16,
+    end: u16,
+}
+
+stored! {
+    /// The lexicon's terms, by their frames and fillers.
+    pub struct Terms {
+        tokens: Rows<Token>,
+        numbers: Table<u32>,
+        /// Sorted.
+        cuts: Vec<Cut>,
+    }
+}
+
+fn fillers(len: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..=len)
+        .flat_map(move |start| (start..=len.min(start + FILLER)).map(move |end| start..end))
+        .filter(move |filler| filler.len() < len)
+}
+
+fn frame_key(tokens: &[Token], filler: &Range<usize>) -> u64 {
+    mix(hash(&tokens[..filler.start]), hash(&tokens[filler.end..]))
+}
+
+impl Terms {
+    pub fn index(dictionary: &Dictionary, terms: &[FormId], sources: &Inventory) -> Self {
+        let numbered = terms.iter().map(|&term| sources.numbers(dictionary.form(term)));
+        let tokens: Rows<Token> =
+            numbered.filter(|tokens| tokens.len() <= LONGEST && !tokens.contains(&Inventory::UNKNOWN)).collect();
+        let mut cuts = Vec::new();
+        for (own, term) in tokens.iter().zip(0..) {
+            for filler in fillers(own.len()) {
+                let cut = |key| Cut { key, term, start: filler.start as u16, end: filler.end as u16 };
+                cuts.push(cut(frame_key(own, &filler)));
+                cuts.extend((!filler.is_empty()).then(|| cut(hash(&own[filler.clone()]))));
+            }
+        }
+        cuts.sort_unstable();
+        Self { numbers: tokens.iter().map(hash).zip(0..).collect(), tokens, cuts }
+    }
+
+    fn fellows(&self, key: u64) -> impl Iterator<Item = (u32, Range<usize>)> + Clone {
+        let from = &self.cuts[self.cuts.partition_point(|cut| cut.key < key)..];
+        spread(from.partition_point(|cut| cut.key == key), FELLOWS)
+            .map(|i| (from[i].term, from[i].start.into()..from[i].end.into()))
+    }
+
+    /// Triples `x`, `y`, `z` that form an analogy with `t`, with the share of `t` that its frame is.
+    fn triples(&self, t: &[Token]) -> Vec<([u32; 3], f32)> {
+        let (mut triples, mut seen, mut x) = (Vec::new(), FxHashSet::default(), Vec::<Token>::new());
+        for filler in fillers(t.len()).filter(|filler| !filler.is_empty()) {
+            let same_filler = self.fellows(hash(&t[filler.clone()]));
+            for (z, other) in self.fellows(frame_key(t, &filler)) {
+                for (y, gap) in same_filler.clone() {
+                    x.clear();
+                    x.extend(
+                        [&self.tokens[y][..gap.start], &self.tokens[z][other.clone()], &self.tokens[y][gap.end..]]
+                            .into_iter()
+                            .flatten(),
+                    );
+                    if let Some(x) =
+                        self.numbers.get(hash(&x)).filter(|&x| x != y && x != z && seen.insert([x, y.min(z), y.max(z)]))
+                    {
+                        triples.push(([x, y, z], 1.0 - filler.len() as f32 / t.len() as f32));
+                    }
+                }
+            }
+        }
+        triples
+    }
+}
+
+impl Phrases {
+    pub fn analogise(&self, generators: &Generators, term: &[Symbol], deadline: &Deadline, pool: &mut Pool) {
+        let (dictionary, tokens, mut text) = (&generators.dictionary, self.sources.numbers(term), Vec::new());
+        if tokens.len() > LONGEST {
+            return;
+        }
+        let mut triples = self.terms.triples(&tokens);
+        keep_best(&mut triples, EQUATIONS * 4, |triple| triple.1);
+        let mut entry = |term: u32| {
+            join(self.terms.tokens[term].iter().map(|&token| &self.sources.texts[token]), &mut text);
+            dictionary.find(&text).map(|form| (form, dictionary.senses(form)[0].target))
+        };
+        let triples =
+            triples.into_iter().filter_map(|([x, y, z], kept)| Some(([entry(x)?, entry(y)?, entry(z)?], kept)));
+        let equations =
+            triples.map(|(entries, kept)| (entries.map(|entry| split(dictionary.target(entry.1))), entries, kept));
+        let solvable = equations.filter(|([x, y, z], ..)| {
+            x.len() <= LONGEST && x.iter().all(|token| y.contains(token) || z.contains(token))
+        });
+        let mut text = Vec::new();
+        for ([x, y, z], entries, kept) in solvable.take(EQUATIONS) {
+            let mut lowest = None;
+            for solution in analogy::solve(&x, &y, &z, deadline).take(2) {
+                if solution.degree > *lowest.get_or_insert(solution.degree) || solution.degree > 5 {
+                    break;
+                }
+                join(solution.symbols.into_iter(), &mut text);
+                let support = 0.2 * kept / solution.degree.max(1) as f32;
+                let proposal =
+                    pool.add(&generators.language, &text, Generator::TermAnalogy, support, || Reason::Terms(entries));
+                proposal.phrase.analogies += 1.0;
+                proposal.phrase.kept = proposal.phrase.kept.max(kept);
+            }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! The beam search that writes a word's spellings, drawn towards known target words but not bound to them.
+
+use super::network::History;
+use super::{DIGIT, LONGEST, Speller, choices, fold_digits};
+use crate::generate::evidence::Reason;
+use crate::generate::ngram::State;
+use crate::generate::{Generator, Pool, TargetLanguage};
+use crate::store::{NodeId, Trie, keep_best, mix};
+use crate::text::{HYPHEN, SPACE, Symbol, base_letter, string};
+use crate::translation::Pair;
+
+/// Hypotheses kept at each position: those that start a known word, and the others.
+const GUIDED: usize = 16;
+const FREE: usize = 10;
+/// Units tried for a symbol, and the least log-probability at which one is.
+const OPTIONS: usize = 12;
+const LEAST_OPTION: f32 = -8.0;
+/// A hypothesis this far below the best is dropped.
+const MARGIN: f32 = 9.0;
+/// The network's share of a unit's score; the rest is the n-gram model's.
+const NETWORK_SHARE: f32 = 0.55;
+/// Stands for a unit that copies its symbol: a digit, or one never seen.
+const COPIED: u32 = u32::MAX - 8;
+
+/// How the two models scored a candidate. Gaps are to the word's best spelling.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clues {
+    /// From 1; 0 if it was not proposed.
+    pub rank: f32,
+    pub joint: f32,
+    pub network: f32,
+    pub joint_gap: f32,
+    pub network_gap: f32,
+    /// The network's score for the least likely unit.
+    pub worst: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Hypothesis {
+    /// The models' score, plus the pull of the known words that it can still become.
+    priority: f32,
+    joint: f32,
+    network: f32,
+    worst: f32,
+    state: State,
+    history: History,
+    node: Option<NodeId>,
+    /// A fingerprint of what it has written.
+    written: u64,
+    parent: u32,
+    unit: u32,
+}
+
+impl Hypothesis {
+    fn score(&self) -> f32 {
+        self.joint * (1.0 - NETWORK_SHARE) + self.network * NETWORK_SHARE
+    }
+}
+
+#[derive(Default)]
+pub struct Beam {
+    /// All that were kept, position after position.
+    kept: Vec<Hypothesis>,
+    extended: Vec<Hypothesis>,
+    word: Vec<Symbol>,
+    options: Vec<(u32, f32)>,
+    scores: Vec<f32>,
+    text: Vec<Symbol>,
+}
+
+/// What a known word of this frequency adds to a score, against an unknown one.
+fn pull(language: &TargetLanguage, frequency: Option<u8>) -> f32 {
+    frequency.map_or(language.novelty.max(0.03).ln(), |frequency| f32::from(frequency.min(48)) * 0.035)
+}
+
+impl Speller {
+    fn unit<'a>(&'a self, unit: u32, symbol: &'a Symbol) -> &'a [Symbol] {
+        if unit == COPIED { std::slice::from_ref(symbol) } else { &self.written[unit] }
+    }
+
+    pub fn propose(&self, language: &TargetLanguage, word: &[Symbol], beam: &mut Beam, pool: &mut Pool) {
+        if word.len() > LONGEST {
+            return;
+        }
+        let is_seen = |symbol| !choices(&self.sources, symbol).is_empty();
+        beam.word.clear();
+        beam.word.extend(fold_digits(word).map(|symbol| if is_seen(symbol) { symbol } else { base_letter(symbol) }));
+        if beam.word.iter().filter(|&&symbol| is_seen(symbol)).count() * 2 < word.len() {
+            return;
+        }
+        beam.kept.clear();
+        beam.kept.push(Hypothesis {
+            priority: 0.0,
+            joint: 0.0,
+            network: 0.0,
+            worst: 0.0,
+            state: self.joint.start(),
+            history: History::default(),
+            node: Some(Trie::ROOT),
+            written: 0,
+            parent: 0,
+            unit: 0,
+        });
+        let mut live = 0;
+        for (at, symbol) in word.iter().enumerate() {
+            self.extend(language, at, symbol, live, beam);
+            live = beam.kept.len();
+            prune(beam, live);
+        }
+        self.harvest(language, word, live, beam, pool);
+    }
+
+    /// Fills `beam.extended` with the continuations of the hypotheses from `live` on.
+    fn extend(&self, language: &TargetLanguage, at: usize, symbol: &Symbol, live: usize, beam: &mut Beam) {
+        let Beam { kept, extended, word, options, scores, .. } = beam;
+        let (context, units) = (self.network.context(word, at), choices(&self.sources, word[at]));
+        options.clear();
+        if units.is_empty() || word[at] == DIGIT {
+            options.push((COPIED, 0.0));
+        } else {
+            self.network.choose(&context, None, units.clone(), scores);
+            options.extend(units.zip(scores.iter().copied()).filter(|option| option.1 > LEAST_OPTION));
+            keep_best(options, OPTIONS, |option| option.1);
+        }
+
+        let is_last = at + 1 == word.len();
+        let (mut floor, most_pull) = (f32::MIN, pull(language, Some(u8::MAX)));
+        extended.clear();
+        for (parent, from) in kept.iter().enumerate().skip(live) {
+            if options.len() > 1 {
+                self.network.choose(&context, Some(from.history), options.iter().map(|option| option.0), scores);
+            } else {
+                scores.clear();
+                scores.push(0.0);
+            }
+            for (&(unit, _), &choice) in options.iter().zip(scores.iter()) {
+                // The n-gram model seldom likes a unit much more than the network does.
+                let hoped = from.score() + choice * 0.8;
+                if hoped + most_pull < floor {
+                    continue;
+                }
+                let written = self.unit(unit, symbol);
+                let node = from
+                    .node
+                    .and_then(|node| written.iter().try_fold(node, |node, &next| follow(language, node, next)));
+                let frequency =
+                    node.and_then(|node| if is_last { language.frequency(node) } else { Some(language.promise(node)) });
+                let pull = pull(language, frequency);
+                if hoped + pull < floor {
+                    continue;
+                }
+                let mut next = Hypothesis {
+                    network: from.network + choice,
+                    worst: from.worst.min(choice),
+                    history: from.history.after(unit, written),
+                    node: node.filter(|_| frequency.is_some()),
+                    written: written.iter().fold(from.written, |state, &symbol| mix(state, symbol.into())),
+                    parent: parent as u32,
+                    unit,
+                    ..*from
+                };
+                next.joint += self.joint.step(&mut next.state, unit);
+                if is_last {
+                    next.joint += self.joint.end(next.state);
+                }
+                next.priority = next.score() + pull;
+                floor = floor.max(next.priority - MARGIN);
+                extended.push(next);
+            }
+        }
+        extended.retain(|hypothesis| hypothesis.priority >= floor);
+    }
+
+    fn harvest(&self, language: &TargetLanguage, word: &[Symbol], live: usize, beam: &mut Beam, pool: &mut Pool) {
+        let Beam { kept, text, .. } = beam;
+        let finished = &kept[live..];
+        let best = |score: fn(&Hypothesis) -> f32| finished.iter().map(score).fold(f32::MIN, f32::max);
+        let (best_joint, best_network, best_score) = (best(|h| h.joint), best(|h| h.network), best(Hypothesis::score));
+        let total: f32 = finished.iter().map(|hypothesis| (hypothesis.score() - best_score).exp()).sum();
+        for (last, rank) in finished.iter().zip(1..) {
+            let backwards = std::iter::successors(Some(last), |hypothesis| Some(&kept[hypothesis.parent as usize]));
+            let units = word
+                .iter()
+                .rev()
+                .zip(backwards)
+                .map(|(symbol, hypothesis)| (*symbol, self.unit(hypothesis.unit, symbol)));
+            text.clear();
+            text.extend(units.clone().flat_map(|(_, written)| written.iter().rev()));
+            text.reverse();
+            let support = (last.score() - best_score).exp() / total * self.rate * 0.7;
+            let reason = || Reason::Units(pieces(units.collect()));
+            pool.add(language, text, Generator::Spelling, support, reason).spelling = Clues {
+                rank: rank as f32,
+                joint: last.joint / (word.len() + 1) as f32,
+                network: last.network,
+                joint_gap: last.joint - best_joint,
+                network_gap: last.network - best_network,
+                worst: last.worst,
+            };
+        }
+    }
+}
+
+/// Moves on in the known words; after a whole word, a space or hyphen starts the next.
+fn follow(language: &TargetLanguage, node: NodeId, symbol: Symbol) -> Option<NodeId> {
+    let starts_next = || (symbol == SPACE || symbol == HYPHEN) && language.words.key(node).is_some();
+    language.words.child(node, symbol).or_else(|| starts_next().then_some(Trie::ROOT))
+}
+
+/// Keeps the best extensions, one for each text.
+fn prune(beam: &mut Beam, live: usize) {
+    beam.extended.sort_unstable_by(|a, b| b.priority.total_cmp(&a.priority));
+    let mut room = [FREE, GUIDED];
+    for hypothesis in &beam.extended {
+        let room = &mut room[usize::from(hypothesis.node.is_some())];
+        if *room > 0 && beam.kept[live..].iter().all(|kept| kept.written != hypothesis.written) {
+            *room -= 1;
+            beam.kept.push(*hypothesis);
+        }
+    }
+}
+
+/// Joins units, given last first, for reading: unchanged runs together, and a silent symbol with the one before.
+fn pieces(backwards: Vec<(Symbol, &[Symbol])>) -> Vec<Pair> {
+    let mut pieces: Vec<[Vec<Symbol>; 2]> = Vec::new();
+    for (symbol, written) in backwards.into_iter().rev() {
+        let is_unchanged = written == [symbol];
+        match pieces.last_mut() {
+            Some([source, target])
+                if if source == target { is_unchanged } else { written.is_empty() || target.is_empty() } =>
+            {
+                source.push(symbol);
+                target.extend(written);
+            }
+            _ => pieces.push([vec![symbol], written.to_vec()]),
+        }
+    }
+    pieces.iter().map(|[source, target]| Pair { source: string(source), target: string(target) }).collect()
+}

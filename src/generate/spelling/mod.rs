@@ -1,0 +1,106 @@
+//! Respells a word as the lexicon respells others: cognates, and names across scripts.
+//!
+//! A word is written one source symbol at a time, each becoming a *unit* of zero or more target
+//! symbols. A joint n-gram model over units and a small network score the choices together.
+
+mod align;
+mod beam;
+mod network;
+
+use std::ops::Range;
+
+use align::Aligner;
+pub use beam::{Beam, Clues};
+use network::Network;
+use rustc_hash::FxHashMap;
+
+use super::ngram::NGram;
+use crate::search::Dictionary;
+use crate::store::{Rows, spread, stored};
+use crate::text::{SPACE, Symbol, is_digit};
+
+/// Longer forms are neither learned from nor respelled.
+const LONGEST: usize = 40;
+/// The most pairs that are aligned.
+const PAIRS: usize = 120_000;
+/// The most units that a source symbol may choose from.
+const CHOICES: usize = 200;
+const ORDER: usize = 7;
+/// Stands for every digit, since digits are never altered.
+const DIGIT: Symbol = b'0' as Symbol;
+
+stored! {
+    /// The units, numbered by source symbol and then by falling count, and their two models.
+    pub struct Speller {
+        /// By unit, its source symbol and what it writes.
+        sources: Vec<Symbol>,
+        written: Rows<Symbol>,
+        joint: NGram,
+        network: Network,
+        /// The share of the lexicon's changed pairs that are respellings.
+        rate: f32,
+    }
+}
+
+fn fold_digits(form: &[Symbol]) -> impl Iterator<Item = Symbol> {
+    form.iter().map(|&symbol| if is_digit(symbol) { DIGIT } else { symbol })
+}
+
+/// The units that `symbol` may become.
+fn choices(sources: &[Symbol], symbol: Symbol) -> Range<u32> {
+    let start = sources.partition_point(|&source| source < symbol);
+    let count = sources[start..sources.len().min(start + CHOICES)].partition_point(|&source| source == symbol);
+    start as u32..(start + count) as u32
+}
+
+impl Speller {
+    /// Gives nothing if the lexicon has next to no respellings.
+    pub fn learn(dictionary: &Dictionary) -> Option<Self> {
+        let is_short =
+            |form: &[Symbol]| form.len() <= LONGEST && form.iter().filter(|&&symbol| symbol == SPACE).count() < 2;
+        let words = dictionary.sample(PAIRS * 4).filter(|&form| !dictionary.form(form).contains(&SPACE));
+        let pairs = words
+            .flat_map(|form| dictionary.translations(form).take(5).map(move |target| (dictionary.form(form), target)));
+        let (copies, changed): (Vec<_>, Vec<_>) =
+            pairs.filter(|pair| is_short(pair.0) && is_short(pair.1)).partition(|pair| pair.0 == pair.1);
+        // Copying has a generator of its own. A few copies show which letters stay; many would drown the changes.
+        let copies = spread(copies.len(), (changed.len() / 8).max(300)).map(|i| copies[i]);
+        let mut sides = [Rows::default(), Rows::default()];
+        for (source, target) in spread(changed.len(), PAIRS).map(|i| changed[i]).chain(copies) {
+            sides[0].push(fold_digits(source));
+            sides[1].push(fold_digits(target));
+        }
+        let pairs: Vec<_> = sides[0].iter().zip(sides[1].iter()).collect();
+        if pairs.len() < 8 {
+            return None;
+        }
+
+        let (mut words, mut units) = (Rows::default(), Rows::default());
+        for (&(source, mut target), lengths) in pairs.iter().zip(Aligner::learn(&pairs).align(&pairs)) {
+            let Some(lengths) = lengths else { continue };
+            words.push_slice(source);
+            units.push(
+                source
+                    .iter()
+                    .zip(lengths)
+                    .map(|(&symbol, len)| (symbol, target.split_off(..len as usize).unwrap_or_default())),
+            );
+        }
+        if words.len() < 4 {
+            return None;
+        }
+        let mut counts: FxHashMap<(Symbol, &[Symbol]), u32> = FxHashMap::default();
+        units.items().iter().for_each(|&unit| *counts.entry(unit).or_default() += 1);
+        let mut inventory: Vec<_> = counts.keys().copied().collect();
+        inventory.sort_unstable_by_key(|unit| (unit.0, std::cmp::Reverse(counts[unit]), unit.1));
+        let numbers: FxHashMap<_, u32> = inventory.iter().copied().zip(0..).collect();
+        let mut spelled = Rows::default();
+        units.iter().for_each(|units| _ = spelled.push(units.iter().map(|unit| numbers[unit])));
+
+        let sources: Vec<Symbol> = inventory.iter().map(|unit| unit.0).collect();
+        let written = inventory.iter().map(|unit| unit.1).collect();
+        let joint = NGram::learn(spelled.iter().map(|units| units.iter().copied()), ORDER, 1);
+        let network = Network::learn(&words, &spelled, &written, |symbol| choices(&sources, symbol));
+        Some(Self { sources, written, joint, network, rate: words.len() as f32 / pairs.len() as f32 })
+    }
+}

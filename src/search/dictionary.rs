@@ -1,0 +1,130 @@
+//! The lexicon as the engine sees it: keys only, numbered in sorted order.
+
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+
+use crate::store::{Rows, Trie, spread, stored};
+use crate::text::{SPACE, Symbol};
+
+/// A source form, by its rank in sorted order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct FormId(pub u32);
+
+/// A translation, by its rank in sorted order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct TargetId(pub u32);
+
+/// One translation of a form.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sense {
+    pub target: TargetId,
+    pub weight: f32,
+    /// How typical of the form it is, up to 1: the root of its share of the form's weight.
+    pub salience: f32,
+}
+
+/// A source key, a target key and their weight.
+pub type KeyPair<'a> = (&'a [Symbol], &'a [Symbol], f32);
+
+stored! {
+    /// Source forms with their translations, the heaviest first.
+    pub struct Dictionary {
+        pub forms: Rows<Symbol>,
+        pub targets: Rows<Symbol>,
+        pub trie: Trie,
+        senses: Rows<Sense>,
+    }
+}
+
+impl Dictionary {
+    /// The translations of a form that the engine draws on. The cap bounds every loop over senses.
+    pub const SENSES: usize = 8;
+
+    /// Repeated pairs add up. Among equal weights, the earlier pair ranks first.
+    pub fn new(mut pairs: Vec<KeyPair>) -> Self {
+        pairs.par_sort_by_key(|pair| pair.0);
+        let mut by_target: Vec<u32> = (0..pairs.len() as u32).collect();
+        by_target.par_sort_by_key(|&pair| pairs[pair as usize].1);
+
+        let (mut targets, mut target_of) = (Rows::default(), vec![TargetId(0); pairs.len()]);
+        let groups: Vec<_> = by_target.chunk_by(|&a, &b| pairs[a as usize].1 == pairs[b as usize].1).collect();
+        for same in groups {
+            let target = TargetId(targets.push_slice(pairs[same[0] as usize].1));
+            let mut first = same[0] as usize;
+            for pair in same.iter().map(|&pair| pair as usize) {
+                target_of[pair] = target;
+                if pair != first && pairs[pair].0 == pairs[first].0 {
+                    pairs[first].2 += std::mem::take(&mut pairs[pair].2);
+                } else {
+                    first = pair;
+                }
+            }
+        }
+
+        let (mut forms, mut senses, mut row) = (Rows::default(), Rows::default(), Vec::new());
+        let mut target_of = target_of.into_iter();
+        for same in pairs.chunk_by(|a, b| a.0 == b.0) {
+            forms.push_slice(same[0].0);
+            let total: f32 = same.iter().map(|pair| pair.2).sum();
+            let sense =
+                |(pair, target): (&KeyPair, _)| Sense { target, weight: pair.2, salience: (pair.2 / total).sqrt() };
+            row.extend(same.iter().zip(&mut target_of).map(sense).filter(|sense| sense.weight > 0.0));
+            row.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+            senses.push(row.drain(..));
+        }
+        Self { trie: Trie::new(&forms), forms, targets, senses }
+    }
+
+    pub fn len(&self) -> usize {
+        self.forms.len()
+    }
+
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = FormId> + Clone + use<> {
+        self.sample(usize::MAX)
+    }
+
+    /// At most `most` forms, spread over the alphabet.
+    pub fn sample(&self, most: usize) -> impl ExactSizeIterator<Item = FormId> + Clone + use<> {
+        spread(self.len(), most).map(|form| FormId(form as u32))
+    }
+
+    pub fn find(&self, key: &[Symbol]) -> Option<FormId> {
+        self.trie.get(key).map(FormId)
+    }
+
+    pub fn form(&self, form: FormId) -> &[Symbol] {
+        &self.forms[form.0]
+    }
+
+    pub fn target(&self, target: TargetId) -> &[Symbol] {
+        &self.targets[target.0]
+    }
+
+    pub fn all_senses(&self, form: FormId) -> &[Sense] {
+        &self.senses[form.0]
+    }
+
+    /// The first [`Self::SENSES`] senses.
+    pub fn senses(&self, form: FormId) -> &[Sense] {
+        let all = self.all_senses(form);
+        &all[..all.len().min(Self::SENSES)]
+    }
+
+    /// The keys of a form's main translations.
+    pub fn translations(&self, form: FormId) -> impl Iterator<Item = &[Symbol]> {
+        self.senses(form).iter().map(|sense| self.target(sense.target))
+    }
+
+    pub fn pair_count(&self) -> usize {
+        self.senses.items().len()
+    }
+}
+
+/// The mean length of the space-separated words in `keys`.
+pub fn mean_word_length(keys: &Rows<Symbol>) -> f32 {
+    let spaces = keys.items().iter().filter(|&&symbol| symbol == SPACE).count();
+    (keys.items().len() - spaces) as f32 / (keys.len() + spaces).max(1) as f32
+}

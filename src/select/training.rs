@@ -1,0 +1,78 @@
+//! Trains a selector on held-out words, and measures it on those that its trees did not see.
+
+use super::boost::{self, Example};
+use super::features::prior;
+use super::{Calibration, Selector, Shortlist, Trained, best_first};
+use crate::measures::{Answer, HeldOut};
+use crate::progress::Progress;
+
+/// With fewer words that have a right candidate, trees would learn noise.
+const LEAST_WORDS: usize = 40;
+/// Up to this many words, every one is needed both to train and to calibrate.
+const FEW_WORDS: usize = 4_000;
+
+/// The shortlists of held-out words, marked right and wrong.
+#[derive(Default)]
+pub struct Examples(Vec<Example>);
+
+impl Examples {
+    pub fn push(&mut self, shortlist: &Shortlist, is_right: impl Fn(u32) -> bool) {
+        self.0.push(Example {
+            rows: shortlist.rows.clone(),
+            right: shortlist.candidates.iter().copied().map(is_right).collect(),
+        });
+    }
+
+    pub fn append(&mut self, mut more: Self) {
+        self.0.append(&mut more.0);
+    }
+
+    /// Gives an untrained selector, and no measure, if there is too little to learn from.
+    pub fn train(self, progress: &Progress) -> (Selector, Option<HeldOut>) {
+        let examples = self.0;
+        let solvable = examples.iter().filter(|example| example.right.contains(&true)).count();
+        if solvable < LEAST_WORDS {
+            return Default::default();
+        }
+        let trees = ((solvable as f32).sqrt() * 4.0).clamp(40.0, 500.0) as usize;
+        let rate = 0.12;
+        let (parts, rotated) = if examples.len() <= FEW_WORDS { (4, 4) } else { (6, 1) };
+        progress.stage("Training the selector", trees * if rotated > 1 { rotated + 1 } else { 1 });
+        let forest_without = |part: usize| {
+            let kept: Vec<&Example> =
+                (0..examples.len()).filter(|word| word % parts != part).map(|word| &examples[word]).collect();
+            boost::train(&kept, trees, rate, progress)
+        };
+
+        let (mut unseen, mut last) = (Vec::new(), None);
+        for part in 0..rotated {
+            let forest = last.insert(forest_without(part));
+            for Example { rows, right } in examples.iter().skip(part).step_by(parts) {
+                let mut scores: Vec<f32> = rows.iter().map(prior).collect();
+                forest.add_scores(rows, &mut scores);
+                unseen.push(best_first(&scores).into_iter().map(|row| (scores[row], right[row])).unzip());
+            }
+        }
+        let calibration = Calibration::fit(&unseen);
+        let answer = |(scores, right): &(Vec<f32>, Vec<bool>)| Answer {
+            rank: right.iter().position(|&right| right),
+            confidence: calibration.confidences(scores).first().copied(),
+        };
+        let answers: Vec<Answer> = unseen.iter().map(answer).collect();
+        tracing::debug!(
+            words = examples.len(),
+            shortlisted = solvable as f32 / examples.len() as f32,
+            untrained = examples
+                .iter()
+                .filter(|e| best_first(&e.rows.iter().map(prior).collect::<Vec<_>>())
+                    .first()
+                    .is_some_and(|&r| e.right[r]))
+                .count() as f32
+                / examples.len() as f32,
+            mrr =
+                answers.iter().filter_map(|a| a.rank).map(|r| 1.0 / (r + 1) as f32).sum::<f32>() / answers.len() as f32,
+        );
+        let forest = last.filter(|_| rotated == 1).unwrap_or_else(|| forest_without(parts));
+        (Selector { trained: Some(Trained { forest, calibration }) }, Some(HeldOut::of(&answers)))
+    }
+}

@@ -1,0 +1,139 @@
+//! The flat structures that a model is made of, and how they go to and from bytes.
+//!
+//! Each is a few arrays of plain little-endian numbers, so loading is one read per array.
+
+mod rows;
+mod table;
+mod trie;
+
+use std::io::{self, Read, Take, Write};
+
+use bytemuck::Pod;
+pub use rows::Rows;
+pub use table::{Table, hash, mix};
+pub use trie::{NodeId, Trie};
+
+#[cfg(target_endian = "big")]
+compile_error!("model files are little-endian and are read without conversion");
+
+/// A value that can be written to a model file and read back.
+pub trait Stored: Sized {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    /// The limit of `input` bounds what a damaged length can allocate.
+    fn read(input: &mut Take<&mut dyn Read>) -> io::Result<Self>;
+}
+
+/// Declares a struct that is stored as its fields, in order.
+macro_rules! stored {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$doc:meta])* $seen:vis $field:ident: $kind:ty,)* }) => {
+        $(#[$meta])* $vis struct $name { $($(#[$doc])* $seen $field: $kind,)* }
+
+        impl $crate::store::Stored for $name {
+            fn write(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+                $($crate::store::Stored::write(&self.$field, out)?;)*
+                Ok(())
+            }
+
+            fn read(input: &mut std::io::Take<&mut dyn std::io::Read>) -> std::io::Result<Self> {
+                Ok(Self { $($field: $crate::store::Stored::read(input)?,)* })
+            }
+        }
+    };
+}
+pub(crate) use stored;
+
+macro_rules! stored_numbers {
+    ($($kind:ty),*) => {$(
+        impl Stored for $kind {
+            fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+                out.write_all(&self.to_le_bytes())
+            }
+
+            fn read(input: &mut Take<&mut dyn Read>) -> io::Result<Self> {
+                let mut bytes = [0; size_of::<Self>()];
+                input.read_exact(&mut bytes)?;
+                Ok(Self::from_le_bytes(bytes))
+            }
+        }
+    )*};
+}
+stored_numbers!(u32, u64, f32);
+
+impl Stored for usize {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        (*self as u64).write(out)
+    }
+
+    fn read(input: &mut Take<&mut dyn Read>) -> io::Result<Self> {
+        u64::read(input)?.try_into().map_err(|_| io::ErrorKind::InvalidData.into())
+    }
+}
+
+impl Stored for bool {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        u32::from(*self).write(out)
+    }
+
+    fn read(input: &mut Take<&mut dyn Read>) -> io::Result<Self> {
+        Ok(u32::read(input)? != 0)
+    }
+}
+
+fn write_slice<T: Pod>(items: &[T], out: &mut dyn Write) -> io::Result<()> {
+    items.len().write(out)?;
+    out.write_all(bytemuck::cast_slice(items))
+}
+
+impl<T: Pod> Stored for Vec<T> {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_slice(self, out)
+    }
+
+    fn read(input: &mut Take<&mut dyn Read>) -> io::Result<Self> {
+        let len = usize::read(input)?;
+        if len as u64 > input.limit() / size_of::<T>() as u64 {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        let mut items = bytemuck::zeroed_vec(len);
+        input.read_exact(bytemuck::cast_slice_mut(&mut items))?;
+        Ok(items)
+    }
+}
+
+impl Stored for String {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_slice(self.as_bytes(), out)
+    }
+
+    fn read(input: &mut Take<&mut dyn Read>) -> io::Result<Self> {
+        Self::from_utf8(Vec::read(input)?).map_err(|_| io::ErrorKind::InvalidData.into())
+    }
+}
+
+impl<T: Stored> Stored for Option<T> {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.is_some().write(out)?;
+        self.iter().try_for_each(|value| value.write(out))
+    }
+
+    fn read(input: &mut Take<&mut dyn Read>) -> io::Result<Self> {
+        bool::read(input)?.then(|| T::read(input)).transpose()
+    }
+}
+
+/// At most `most` of the indices below `len`, evenly spread: a sample that is the same on every run.
+pub fn spread(len: usize, most: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+    let taken = len.min(most);
+    (0..taken).map(move |i| (i as u64 * len as u64 / taken as u64) as usize)
+}
+
+/// Keeps the `most` items of highest score, best first. Equal inputs give equal results.
+pub fn keep_best<T>(items: &mut Vec<T>, most: usize, score: impl Fn(&T) -> f32) {
+    let order = |a: &T, b: &T| score(b).total_cmp(&score(a));
+    if items.len() > most {
+        items.select_nth_unstable_by(most, order);
+        items.truncate(most);
+    }
+    items.sort_unstable_by(order);
+}

@@ -1,0 +1,114 @@
+//! Many short lists in one array.
+
+use std::io::{self, Read, Take, Write};
+use std::ops::{Index, Range};
+
+use bytemuck::Pod;
+
+use super::Stored;
+
+/// Lists of `T`, numbered from 0 in the order they were pushed.
+#[derive(Clone, Debug)]
+pub struct Rows<T> {
+    /// Where each row starts, and where the last one ends.
+    bounds: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T> Default for Rows<T> {
+    fn default() -> Self {
+        Self { bounds: vec![0], items: Vec::new() }
+    }
+}
+
+impl<T: Copy> Rows<T> {
+    pub fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    /// Adds a row and returns its number.
+    pub fn push(&mut self, row: impl IntoIterator<Item = T>) -> u32 {
+        self.items.extend(row);
+        self.bounds.push(self.items.len().try_into().expect("the size of a lexicon is checked before building"));
+        self.len() as u32 - 1
+    }
+
+    pub fn push_slice(&mut self, row: &[T]) -> u32 {
+        self.push(row.iter().copied())
+    }
+
+    /// Empties it and keeps its memory.
+    pub fn clear(&mut self) {
+        self.bounds.truncate(1);
+        self.items.clear();
+    }
+
+    /// Where a row lies among [`Self::items`].
+    pub fn range(&self, row: u32) -> Range<usize> {
+        self.bounds[row as usize] as usize..self.bounds[row as usize + 1] as usize
+    }
+
+    /// All rows, end to end.
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
+        (0..self.len() as u32).map(|row| &self[row])
+    }
+
+    /// In sorted rows, the number of the row that equals `key`, or else of the first one after it.
+    pub fn search(&self, key: &[T]) -> Result<u32, u32>
+    where
+        T: Ord,
+    {
+        let (mut low, mut high) = (0, self.len() as u32);
+        while low < high {
+            let middle = low + (high - low) / 2;
+            match self[middle].cmp(key) {
+                std::cmp::Ordering::Less => low = middle + 1,
+                std::cmp::Ordering::Equal => return Ok(middle),
+                std::cmp::Ordering::Greater => high = middle,
+            }
+        }
+        Err(low)
+    }
+}
+
+impl Rows<u8> {
+    /// A row that was pushed as text.
+    pub fn text(&self, row: u32) -> &str {
+        std::str::from_utf8(&self[row]).unwrap_or_default()
+    }
+}
+
+impl<T: Copy> Index<u32> for Rows<T> {
+    type Output = [T];
+
+    fn index(&self, row: u32) -> &[T] {
+        &self.items[self.range(row)]
+    }
+}
+
+impl<T: Copy, R: AsRef<[T]>> FromIterator<R> for Rows<T> {
+    fn from_iter<I: IntoIterator<Item = R>>(rows: I) -> Self {
+        let mut all = Self::default();
+        for row in rows {
+            all.push_slice(row.as_ref());
+        }
+        all
+    }
+}
+
+impl<T: Pod> Stored for Rows<T> {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.bounds.write(out)?;
+        self.items.write(out)
+    }
+
+    fn read(input: &mut Take<&mut dyn Read>) -> io::Result<Self> {
+        let rows = Self { bounds: Vec::read(input)?, items: Vec::read(input)? };
+        let whole = rows.bounds.is_sorted() && rows.bounds.last().is_some_and(|&end| end as usize == rows.items.len());
+        if whole { Ok(rows) } else { Err(io::ErrorKind::InvalidData.into()) }
+    }
+}
