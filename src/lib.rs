@@ -28,6 +28,7 @@ mod select;
 pub mod model;
 
 pub mod decoder;
+pub mod enrich;
 pub mod eval;
 pub mod papers;
 pub mod server;

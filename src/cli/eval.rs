@@ -9,6 +9,7 @@ use analogon::{Deadline, Options};
 use serde::Serialize;
 
 use super::input::Reading;
+use super::papers::Papers;
 use super::{Threads, models};
 
 #[derive(clap::Args)]
@@ -27,6 +28,8 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
+    papers: Papers,
+    #[command(flatten)]
     reading: Reading,
 }
 
@@ -44,7 +47,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let pairs = args.reading.lexicon(&[args.test], model.source(), model.target())?;
     let test = TestSet::new(&pairs, model.source(), model.target());
     let options = Options { top: 100, ..Options::default() };
-    let scores = test.score(|word| model.translate(word, &options, &Deadline::NONE));
+    let published = args.papers.translator(&model);
+    let scores = test.score(|word| match &published {
+        Some(published) => published.translate(word, &options, &Deadline::NONE),
+        None => model.translate(word, &options, &Deadline::NONE),
+    });
+    published.inspect(|published| eprintln!("{}", published.statistics()));
     if scores.known_words > 0 {
         eprintln!(
             "warning: the lexicon already has {} of the test words, which flatters the scores",

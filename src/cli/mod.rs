@@ -10,6 +10,7 @@ mod healthcheck;
 mod input;
 mod learn;
 mod models;
+mod papers;
 mod replace;
 mod serve;
 mod solve;

@@ -12,6 +12,7 @@ use analogon::lexicon::{Encoding, ReadOptions, WordList};
 use analogon::{Deadline, Options, Translation};
 use rayon::prelude::*;
 
+use super::papers::Papers;
 use super::{Threads, models};
 
 /// The most words that are translated between two writes.
@@ -47,6 +48,8 @@ pub struct Args {
     encoding: Option<Encoding>,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    papers: Papers,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -73,9 +76,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         ..Options::default()
     };
     let table = BackoffTable::new(&model, options.top).with_case(args.case);
+    let published = args.papers.translator(&model);
+    anyhow::ensure!(
+        published.is_none() || args.format != Format::PhraseTable,
+        "a phrase table needs the default method's confidences"
+    );
     let translate = |word: &str| {
         let deadline = args.timeout_ms.map_or(Deadline::NONE, |limit| Deadline::after(Duration::from_millis(limit)));
-        model.translate(word, &options, &deadline)
+        match &published {
+            Some(published) => published.translate(word, &options, &deadline),
+            None => model.translate(word, &options, &deadline),
+        }
     };
     let lines = |word: &String| match args.format {
         Format::Tsv => tsv(&translate(word), args.explain),
@@ -103,6 +114,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
     answer(&mut batch)?;
+    published.inspect(|published| eprintln!("{}", published.statistics()));
     Ok(ExitCode::SUCCESS)
 }
 
