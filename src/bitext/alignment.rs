@@ -1,5 +1,7 @@
 //! Word alignments in both directions, and the links on which they are made to agree.
 
+use std::fmt::Write;
+
 use super::ibm::{self, NULL};
 use super::{AlignSettings, Rows, Sentences};
 use crate::progress::Progress;
@@ -17,6 +19,14 @@ impl Link {
     /// Links two positions.
     pub fn new(source: u16, target: u16) -> Self {
         Self { source, target }
+    }
+
+    /// Adds `links` to `text` in the form `0-0 1-2`.
+    pub(super) fn append(links: &[Self], text: &mut String) {
+        for (index, link) in links.iter().enumerate() {
+            let space = if index == 0 { "" } else { " " };
+            write!(text, "{space}{}-{}", link.source, link.target).expect("a string takes any text");
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 //! translation table. So a column is spread over a plain array while it is worked on, nothing is hashed, threads share
 //! no counts, and the result does not depend on how many there are.
 
+use std::hint::black_box;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU16, Ordering};
 
@@ -23,8 +24,12 @@ const FLOOR: f32 = 1e-9;
 const MIN_COUNT: f32 = 1e-4;
 /// The Dirichlet prior of variational Bayes.
 const CONCENTRATION: f32 = 0.01;
+/// Added to each given word's total, so that a rare word is sure of nothing (Moore 2004).
+const SMOOTHING: f32 = 20.0;
 /// Totals are summed in fixed point, where order does not matter.
 const UNIT: f32 = (1 << 24) as f32;
+
+const LOOKAHEAD: usize = 32;
 
 /// How to train the aligner.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +44,7 @@ pub struct AlignSettings {
 
 impl Default for AlignSettings {
     fn default() -> Self {
-        Self { model1_iterations: 2, model2_iterations: 4, tension: 4.0 }
+        Self { model1_iterations: 2, model2_iterations: 3, tension: 4.0 }
     }
 }
 
@@ -49,8 +54,8 @@ struct Occurrence {
     token: u32,
     given_start: u32,
     given_length: u16,
-    /// The token's [`place`] in its own sentence.
-    place: f32,
+    position: u16,
+    length: u16,
 }
 
 /// The expected counts of one emitted word with each given word, the null word included.
@@ -71,7 +76,8 @@ pub fn viterbi(given: &Sentences, emitted: &Sentences, settings: &AlignSettings,
                     token: (tokens.start + position) as u32,
                     given_start: given.start as u32,
                     given_length: given.len() as u16,
-                    place: place(position, tokens.len()),
+                    position: position as u16,
+                    length: tokens.len() as u16,
                 };
                 (word, occurrence)
             })
@@ -80,25 +86,20 @@ pub fn viterbi(given: &Sentences, emitted: &Sentences, settings: &AlignSettings,
     let best: Vec<_> = emitted.items().iter().map(|_| AtomicU16::new(NULL)).collect();
     let mut columns = vec![Column::new(); occurrences.len()];
     let mut totals = vec![0; words(given) + 1];
+    let diagonal = Diagonal::new([given, emitted], settings.tension);
     let iterations = settings.model1_iterations + settings.model2_iterations;
     for iteration in 0..=iterations {
-        let model2 = iteration >= settings.model1_iterations;
         let weigh = if iteration > settings.model1_iterations { discounted } else { |count| count };
         let pass = Pass {
             given: given.items(),
-            diagonal: Diagonal::new(given, if model2 { settings.tension } else { 0.0 }),
-            scales: totals.iter().map(|&total| 1.0 / weigh(total as f32 / UNIT).max(FLOOR)).collect(),
+            diagonal: (iteration >= settings.model1_iterations).then_some(&diagonal),
+            scales: totals.iter().map(|&total| 1.0 / weigh(total as f32 / UNIT + SMOOTHING)).collect(),
             weigh,
             best: (iteration == iterations).then_some(&best),
         };
         totals = pass.run(&occurrences, &mut columns, progress);
     }
     emitted.with_items(best.into_iter().map(AtomicU16::into_inner).collect())
-}
-
-/// Where a token stands in its sentence, from 0 to 1.
-fn place(position: usize, length: usize) -> f32 {
-    (position as f32 + 0.5) / length as f32
 }
 
 /// exp(digamma(count + prior)), which is about count - 1/2. It keeps a rare word from claiming its whole sentence.
@@ -109,32 +110,35 @@ fn discounted(count: f32) -> f32 {
     (shifted + 1.0 / (24.0 * shifted)) * (-1.0 / x - 1.0 / (x + 1.0)).max(-30.0).exp()
 }
 
-/// The prior exp(-tension |x - y|), from factors of x and of y so that no pair of tokens needs an `exp`.
+/// Model 2's prior exp(-tension |x - y|), for the places x and y of two tokens in their sentences, from 0 to 1.
 struct Diagonal {
-    tension: f32,
-    /// By sentence length, then by position: exp(tension x) and its inverse.
-    factors: Vec<Vec<(f32, f32)>>,
+    /// By sentence length: exp(tension x) of each position, and its inverse. Their products spare an `exp` a pair.
+    factors: Vec<[Vec<f32>; 2]>,
+    avoided: bool,
 }
 
 impl Diagonal {
-    fn new(given: &Sentences, tension: f32) -> Self {
-        let mut factors = vec![Vec::new(); given.iter().map(<[u32]>::len).max().unwrap_or(0) + 1];
-        for length in given.iter().map(<[u32]>::len) {
-            if factors[length].is_empty() {
-                let rising = (0..length).map(|position| (tension * place(position, length)).exp());
-                factors[length] = rising.map(|factor| (factor, 1.0 / factor)).collect();
+    fn new(sides: [&Sentences; 2], tension: f32) -> Self {
+        let lengths = sides.into_iter().flat_map(Sentences::iter).map(<[u32]>::len);
+        let mut factors = vec![<[Vec<f32>; 2]>::default(); lengths.clone().max().unwrap_or(0) + 1];
+        for length in lengths {
+            if factors[length][0].is_empty() {
+                let places = (0..length).map(|position| (position as f32 + 0.5) / length as f32);
+                factors[length] = [tension, -tension].map(|rate| places.clone().map(|x| (rate * x).exp()).collect());
             }
         }
-        Self { tension, factors }
+        Self { factors, avoided: tension < 0.0 }
     }
 
-    /// The unnormalised prior of each position of the given sentence.
-    fn priors(&self, occurrence: &Occurrence, priors: &mut [f32]) {
-        let rising = (self.tension * occurrence.place).exp();
-        let falling = 1.0 / rising;
-        for (prior, factors) in priors.iter_mut().zip(&self.factors[usize::from(occurrence.given_length)]) {
-            let (before, after) = (factors.0 * falling, factors.1 * rising);
-            *prior = if (before < after) == (self.tension > 0.0) { before } else { after };
+    /// Writes the unnormalised prior of each position of the given sentence.
+    fn fill(&self, occurrence: &Occurrence, priors: &mut [f32]) {
+        let [rising, falling] = &self.factors[usize::from(occurrence.length)];
+        let own = (rising[usize::from(occurrence.position)], falling[usize::from(occurrence.position)]);
+        let [rising, falling] = &self.factors[priors.len()];
+        let (rising, falling) = (&rising[..priors.len()], &falling[..priors.len()]);
+        for at in 0..priors.len() {
+            let (before, after) = (rising[at] * own.1, falling[at] * own.0);
+            priors[at] = if (before < after) != self.avoided { before } else { after };
         }
     }
 }
@@ -142,7 +146,8 @@ impl Diagonal {
 /// One pass over the text.
 struct Pass<'a> {
     given: &'a [u32],
-    diagonal: Diagonal,
+    /// None in model 1.
+    diagonal: Option<&'a Diagonal>,
     /// What turns a weighed count into a probability, by given word. The last is the null word's.
     scales: Vec<f32>,
     weigh: fn(f32) -> f32,
@@ -173,7 +178,7 @@ impl Pass<'_> {
                 probabilities: vec![FLOOR; words],
                 counts: vec![0.0; words],
                 counted: vec![0; words + 1],
-                scores: vec![0.0; self.diagonal.factors.len()],
+                scores: vec![0.0; NULL.into()],
                 totals: vec![0; words],
             };
             while let Some((batch, columns)) = next() {
@@ -190,6 +195,10 @@ impl Pass<'_> {
         (0..rayon::current_num_threads()).into_par_iter().map(work).reduce_with(add).expect("a pool has a thread")
     }
 
+    fn sentence(&self, occurrence: &Occurrence) -> &[u32] {
+        &self.given[occurrence.given_start as usize..][..occurrence.given_length.into()]
+    }
+
     fn update(&self, occurrences: &[Occurrence], column: &mut Column, scratch: &mut Scratch) {
         let (probabilities, counts, counted) =
             (&mut scratch.probabilities[..], &mut scratch.counts[..], &mut scratch.counted[..]);
@@ -199,15 +208,25 @@ impl Pass<'_> {
         let null = self.scales.len() - 1;
         counted[0] = null as u32;
         let mut distinct = 1;
-        for occurrence in occurrences {
-            let sentence = &self.given[occurrence.given_start as usize..][..occurrence.given_length.into()];
+        for (index, occurrence) in occurrences.iter().enumerate() {
+            // The sentences are far apart. Touching a batch of them at once overlaps the waits for memory.
+            if index % LOOKAHEAD == 0 {
+                for later in occurrences[index..].iter().take(LOOKAHEAD) {
+                    let sentence = self.sentence(later);
+                    black_box((sentence.first().copied(), sentence.get(16).copied(), sentence.last().copied()));
+                }
+            }
+            let sentence = self.sentence(occurrence);
             let scores = &mut scratch.scores[..sentence.len()];
-            self.diagonal.priors(occurrence, scores);
+            match self.diagonal {
+                Some(diagonal) => diagonal.fill(occurrence, scores),
+                None => scores.fill(1.0),
+            }
             let (mut priors, mut total) = (0.0, 0.0);
-            for (score, &word) in scores.iter_mut().zip(sentence) {
-                priors += *score;
-                *score *= probabilities[word as usize];
-                total += *score;
+            for at in 0..sentence.len() {
+                priors += scores[at];
+                scores[at] *= probabilities[sentence[at] as usize];
+                total += scores[at];
             }
             let null_score = priors * NULL_PRIOR / (1.0 - NULL_PRIOR) * probabilities[null];
             if let Some(best) = self.best {
@@ -217,7 +236,8 @@ impl Pass<'_> {
             } else if !sentence.is_empty() {
                 let share = 1.0 / f64::from(total + null_score);
                 counts[null] += f64::from(null_score) * share;
-                for (&score, &word) in scores.iter().zip(sentence) {
+                for at in 0..sentence.len() {
+                    let (word, score) = (sentence[at], scores[at]);
                     let count = &mut counts[word as usize];
                     // Whether a word is new is unpredictable, so this avoids a branch.
                     counted[distinct] = word;

@@ -1,7 +1,10 @@
 //! Parallel text: word alignment, and the lexicon and phrase table that follow from it.
 //!
+//! Files become a [`ParallelText`], which is tokenised into a [`Corpus`]. Its [`Links`] give a lexicon and a
+//! [`PhraseTable`]. The aligner also works on bare ids:
+//!
 //! ```
-//! use analogon::bitext::{AlignSettings, Alignment, Link, Sentences, Symmetry};
+//! use analogon::bitext::{Alignment, Link, Sentences, Symmetry};
 //!
 //! // la maison | la fleur | maison, against: the house | the flower | house
 //! let source: Sentences = [&[0, 1][..], &[0, 2], &[1]].into_iter().collect();
@@ -11,13 +14,26 @@
 //! ```
 
 mod alignment;
+mod collapse;
+mod corpus;
+mod entries;
 mod escape;
 mod ibm;
+mod parallel;
+mod phrases;
 mod rows;
+mod side;
 mod spans;
+mod stems;
+mod tokens;
 
 pub use alignment::{Alignment, Link, Symmetry};
+pub use collapse::Collapse;
+pub use corpus::{Corpus, CorpusSettings, Links};
 pub use escape::{escape, unescape};
 pub use ibm::AlignSettings;
+pub use parallel::{Join, ParallelText, Places};
+pub use phrases::PhraseTable;
 pub use rows::{Rows, Sentences};
+pub use side::Side;
 pub use spans::{SpanPair, consistent_spans};
