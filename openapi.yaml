@@ -814,6 +814,26 @@ components:
         z:
           type: string
           description: The piece of the third.
+    HeldOut:
+      type: object
+      description: How well a model did on entries held out of its own lexicon.
+      required:
+      - words
+      - top_1
+      - top_10
+      properties:
+        top_1:
+          type: number
+          format: float
+          description: The share whose first candidate was one of their translations.
+        top_10:
+          type: number
+          format: float
+          description: The share with one among the first ten.
+        words:
+          type: integer
+          description: The words or terms measured.
+          minimum: 0
     LanguagePair:
       type: object
       description: A loaded language pair.
@@ -859,7 +879,7 @@ components:
       - copy
     ModelInfo:
       type: object
-      description: What a model is made of, and how well it did on words held out of its lexicon.
+      description: What a model is made of, and how well it did on entries held out of its lexicon.
       required:
       - source
       - target
@@ -875,6 +895,16 @@ components:
           type: integer
           description: Distinct source forms.
           minimum: 0
+        held_out_terms:
+          oneOf:
+          - $ref: '#/components/schemas/HeldOut'
+            description: The same for terms of several words.
+          - type: 'null'
+        held_out_words:
+          oneOf:
+          - $ref: '#/components/schemas/HeldOut'
+            description: Accuracy on single words. Null if there were too few to train on, so that a built-in ranking is used.
+          - type: 'null'
         pairs:
           type: integer
           description: Translation pairs.

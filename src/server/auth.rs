@@ -37,7 +37,8 @@ pub fn lift_key_from_url<B>(request: &mut http::Request<B>) {
         *request.uri_mut() = rest;
         key
     } else if uri.path().starts_with("/apy/")
-        && let Some((_, key)) = super::extract::parameters(uri).flatten().find(|(name, key)| name == "key" && key != "")
+        && let Some((_, key)) =
+            super::extract::parameters(uri).flatten().find(|(name, key)| name == "key" && !key.is_empty())
     {
         key.into_owned()
     } else {

@@ -9,7 +9,7 @@ use axum::extract::rejection::JsonRejection;
 use axum::extract::{FromRequest, Request};
 use axum::http::{Uri, header};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
-use serde::de::DeserializeOwned;
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error as _};
 
 use super::connections::Client;
 use super::pool::Ticket;
@@ -87,6 +87,13 @@ fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
         let cause = std::error::Error::source(&rejection).map(ToString::to_string).unwrap_or_default();
         Problem::new(code, format!("Correct the JSON body: {}.", abridged(&cause)))
     })
+}
+
+/// Reads an optional count. In JSON `1500.0` is as whole as `1500`, and clients that compute a number send it so.
+pub fn whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    let Some(number) = Option::<f64>::deserialize(deserializer)? else { return Ok(None) };
+    let count = T::try_from(number as u64).ok().filter(|_| number >= 0.0 && number.fract() == 0.0);
+    count.map(Some).ok_or_else(|| D::Error::custom(format!("expected a whole number in range, found {number:?}")))
 }
 
 /// The names and values in a query string.

@@ -33,6 +33,7 @@ fn a_bad_body_is_explained() {
     post(br#"["chat"]"#).refused(422, "invalid_request", "object");
     post(br#"{}"#).refused(422, "invalid_request", "`words`");
     post(br#"{"words": ["a", 1]}"#).refused(422, "invalid_request", "words[1]");
+    post(br#"{"words": [], "top": 1.5}"#).refused(422, "invalid_request", "top: expected a whole number");
     post(br#"{"words": [], "topp": 1}"#).refused(422, "invalid_request", "topp");
 }
 

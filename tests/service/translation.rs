@@ -46,7 +46,7 @@ fn a_word_may_be_sent_in_any_usual_way() {
     let expected = server.post("/v1/translate", json!({"words": ["futilité", "a b"], "top": 1})).ok();
     assert_eq!(server.get("/v1/translate?word=futilit%C3%A9&top=1&word=a+b").ok(), expected);
     assert_eq!(server.get("/v1/translate?word=futilité&word=a%20b&top=1").ok(), expected);
-    let saved = "\u{feff}{\"words\": [\"futilité\", \"a b\"],\r\n\"top\": 1, \"source\": null}\r\n";
+    let saved = "\u{feff}{\"words\": [\"futilité\", \"a b\"],\r\n\"top\": 1.0, \"source\": null}\r\n";
     let media_type = format!("{JSON}; charset=UTF-8");
     assert_eq!(server.request("POST /v1/translate", &[&media_type], saved.as_bytes()).ok(), expected);
 }

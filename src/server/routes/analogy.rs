@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use crate::Deadline;
 use crate::analogy::written::{self, Solved, Unit, Verdict};
-use crate::server::extract::Posted;
+use crate::server::extract::{self, Posted};
 use crate::server::pool::{Failure, Ticket};
 use crate::server::problem::{Code, Problem};
 use crate::server::service::{Service, write_json};
@@ -26,9 +26,11 @@ pub struct SolveRequest {
     unit: Unit,
     /// The most solutions to give.
     #[schema(minimum = 1, maximum = 100, default = 5)]
+    #[serde(default, deserialize_with = "extract::whole")]
     top: Option<usize>,
     /// The deadline, queueing included.
     #[schema(maximum = 60000, default = 5000)]
+    #[serde(default, deserialize_with = "extract::whole")]
     timeout_ms: Option<u32>,
 }
 
@@ -45,6 +47,7 @@ pub struct CheckRequest {
     unit: Unit,
     /// The deadline, queueing included.
     #[schema(maximum = 60000, default = 5000)]
+    #[serde(default, deserialize_with = "extract::whole")]
     timeout_ms: Option<u32>,
 }
 

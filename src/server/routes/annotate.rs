@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 
 use super::translate::Translations;
 use crate::decoder::{AnnotateOptions, Annotator, KnownWords};
-use crate::server::extract::Posted;
+use crate::server::extract::{self, Posted};
 use crate::server::pool::Ticket;
 use crate::server::problem::{Code, Problem};
 use crate::server::service::{Batch, Service, write_json};
@@ -36,6 +36,7 @@ pub struct AnnotateRequest {
     target: Option<String>,
     /// The deadline, queueing included. Words that were not reached in time stay unmarked.
     #[schema(maximum = 60000, default = 5000)]
+    #[serde(default, deserialize_with = "extract::whole")]
     timeout_ms: Option<u32>,
     #[serde(default)]
     options: AnnotateOptions,

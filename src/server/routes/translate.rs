@@ -28,6 +28,7 @@ pub struct TranslateRequest {
     target: Option<String>,
     /// The most candidates for a word. The number of words times `top` is at most 100,000.
     #[schema(minimum = 1, maximum = 100, default = 5)]
+    #[serde(default, deserialize_with = "extract::whole")]
     top: Option<usize>,
     /// Candidates of lower confidence are left out.
     #[schema(minimum = 0, maximum = 1, default = 0)]
@@ -37,6 +38,7 @@ pub struct TranslateRequest {
     explain: Option<bool>,
     /// The deadline, queueing included. When it passes, the best answers so far are sent.
     #[schema(maximum = 60000, default = 5000)]
+    #[serde(default, deserialize_with = "extract::whole")]
     timeout_ms: Option<u32>,
 }
 

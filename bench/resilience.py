@@ -1,0 +1,169 @@
+"""Overloads, reloads and restarts the service on loopback. Needs Linux and nginx."""
+
+import asyncio
+import itertools
+import random
+import signal
+import subprocess
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from serving import Bench, Client, Server, body, free_port, row, run
+
+OVERLOAD_SECONDS = 120
+BATCH = 500
+
+
+class Flood:
+    """Requests that are sent on time, however many are still unanswered."""
+
+    def __init__(self, port: int) -> None:
+        self.port = port
+        self.idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
+
+    async def request(self, line: str, content: bytes = b"") -> tuple[int, float]:
+        """The status, and the milliseconds until the whole answer had arrived."""
+        start = time.perf_counter()
+        self.idle = [pair for pair in self.idle if not pair[0].at_eof()]
+        if not self.idle:
+            self.idle.append(await asyncio.open_connection("127.0.0.1", self.port))
+        reader, writer = self.idle.pop()
+        headers = f"Content-Type: application/json\r\nContent-Length: {len(content)}"
+        writer.write(
+            f"{line} HTTP/1.1\r\nHost: b\r\n{headers}\r\n\r\n".encode() + content
+        )
+        head = await reader.readuntil(b"\r\n\r\n")
+        await reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
+        self.idle.append((reader, writer))
+        return int(head.split()[1]), 1000 * (time.perf_counter() - start)
+
+
+async def flood(bench: Bench, server: Server, words_a_second: float) -> None:
+    translations, probes = Flood(server.port), Flood(server.port)
+    statuses: Counter[int] = Counter()
+    overruns, refusals, health, memory = (list[float]() for _ in range(4))
+    chance = random.Random(1)
+
+    async def translate() -> None:
+        # `top` varies, so that the cache fills up and evicts.
+        at = chance.randrange(len(bench.words) - BATCH)
+        top, deadline = chance.randint(1, 20), chance.choice([200, 1000, 5000])
+        content = body(bench.words[at : at + BATCH], top=top, timeout_ms=deadline)
+        status, took = await translations.request("POST /v1/translate", content)
+        statuses[status] += 1
+        overruns.append(took - deadline)
+        if status == 503:
+            refusals.append(took)
+
+    async def watch() -> None:
+        while time.perf_counter() < start + OVERLOAD_SECONDS:
+            health.append((await probes.request("GET /health"))[1])
+            memory.append(server.megabytes())
+            await asyncio.sleep(0.05)
+
+    start = time.perf_counter()
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(watch())
+        for sent in range(int(OVERLOAD_SECONDS * words_a_second / BATCH)):
+            due = start + sent * BATCH / words_a_second
+            await asyncio.sleep(due - time.perf_counter())
+            tasks.create_task(translate())
+
+    counts = ", ".join(f"{n:,} × {status}" for status, n in sorted(statuses.items()))
+    row(f"overload: {words_a_second:,.0f} words/s for {OVERLOAD_SECONDS} s", counts)
+    row("overload: latest answer", f"{max(overruns):.0f} ms past its deadline", "50 ms")
+    row("overload: slowest refusal", f"{max(refusals, default=0):.0f} ms")
+    row("overload: slowest `/health`", f"{max(health):.0f} ms", "50 ms")
+    quarter = len(memory) // 4
+    peaks = (max(memory[n * quarter : (n + 1) * quarter]) for n in range(4))
+    shown = ", ".join(f"{peak:.0f}" for peak in peaks)
+    row("overload: peak memory in each quarter", f"{shown} MB", "flat")
+
+
+def overload(bench: Bench) -> None:
+    def rate(server: Server, top: int) -> float:
+        """Of words that are not cached, as no other request has this `top`."""
+        start = time.perf_counter()
+        Client(server.port).translate(body(bench.words[:4000], top=top))
+        return 4000 / (time.perf_counter() - start)
+
+    with Server(bench) as server:
+        capacity = max(rate(server, 21), rate(server, 22))
+        asyncio.run(flood(bench, server, 10 * capacity))
+        after = rate(server, 23) / capacity
+        row("overload: the first batch after it", f"{after:.0%} of the rate before it")
+
+
+@contextmanager
+def steady_load(bench: Bench, port: int, name: str) -> Iterator[None]:
+    """Keeps four clients busy meanwhile, and reports how many requests were lost."""
+    done = threading.Event()
+
+    def ask(size: int) -> Counter[str]:
+        client, outcomes = Client(port), Counter[str]()
+        for at in itertools.cycle(range(0, len(bench.words) - size, size)):
+            if done.wait(0.002):
+                break
+            try:
+                client.translate(body(bench.words[at : at + size]))
+                outcomes["answered"] += 1
+            except OSError:
+                outcomes["lost"] += 1
+        return outcomes
+
+    with ThreadPoolExecutor(4) as threads:
+        clients = threads.map(ask, [1, 2, 10, 100])
+        try:
+            yield
+        finally:
+            done.set()
+        outcomes = sum(clients, Counter[str]())
+    row(name, f"{outcomes['lost']} of {outcomes.total():,} requests lost", "none")
+
+
+def reloads(bench: Bench) -> None:
+    with Server(bench) as server, steady_load(bench, server.port, "100 reloads"):
+        for done in range(100):
+            server.process.send_signal(signal.SIGHUP)
+            while server.metric('analogon_reloads_total{outcome="ok"}') == done:
+                if server.metric('analogon_reloads_total{outcome="failed"}'):
+                    raise RuntimeError("a reload failed")
+                time.sleep(0.02)
+
+
+def restarts(bench: Bench) -> None:
+    front, *ports = (free_port() for _ in range(3))
+    site = (Path(__file__).parents[1] / "config/nginx.conf").read_text()
+    for written, port in zip([8080, 8081, 8082], [front, *ports], strict=True):
+        site = site.replace(f":{written}", f":{port}")
+    site = site.replace("/var/log/nginx", str(bench.work))
+    folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+    paths = "".join(f"{name}_temp_path {name};" for name in folders)
+    config = bench.work / "nginx.conf"
+    config.write_text(
+        f"daemon off; pid nginx.pid; events {{}} http {{{paths}\n{site}}}"
+    )
+
+    with ExitStack() as running:
+        replicas = [running.enter_context(Server(bench, port=port)) for port in ports]
+        nginx = subprocess.Popen(
+            ["nginx", "-p", bench.work, "-e", "stderr", "-c", config]
+        )
+        running.enter_context(nginx)
+        running.callback(nginx.terminate)
+        Client(front).wait_for("/ready")
+        with steady_load(
+            bench, front, "3 rolling restarts of two replicas behind nginx"
+        ):
+            for turn in [0, 1] * 3:
+                replicas[turn].stop(signal.SIGTERM)
+                replicas[turn] = running.enter_context(Server(bench, port=ports[turn]))
+
+
+if __name__ == "__main__":
+    run(__doc__, overload, reloads, restarts)

@@ -1,0 +1,134 @@
+"""What the service's benchmarks share: a model, unknown words, a server, a client."""
+
+import argparse
+import http.client
+import json
+import random
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from sets import Set, rows
+
+SET = Set("europarl-100k-fr-en")
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The program, its model, and French words that the model lacks, each once."""
+
+    analogon: Path
+    model: Path
+    work: Path
+    words: list[str]
+
+
+def run(description: str | None, *parts: Callable[[Bench], None]) -> None:
+    """Runs the parts of a benchmark that the command line asks for."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder of benchmark sets")
+    parser.add_argument("--analogon", type=Path, required=True)
+    parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--model", type=Path, help=f"a built model of {SET.name}")
+    parser.add_argument("--only", choices=[p.__name__ for p in parts], action="append")
+    args = parser.parse_args()
+    args.work.mkdir(parents=True, exist_ok=True)
+    model = args.model or args.work / f"{SET.name}.model"
+    if not args.model:
+        build = SET.build_arguments(args.data, args.work)
+        subprocess.run([args.analogon, *build, "--output", model], check=True)
+    known = {row[0] for row in rows(SET.seed(args.data, args.work))}
+    french = {row[0] for row in rows(Set("muse-fr-en").seed(args.data, args.work))}
+    words = sorted(french - known)
+    random.Random(1).shuffle(words)
+    for part in parts:
+        if not args.only or part.__name__ in args.only:
+            part(Bench(args.analogon, model, args.work.resolve(), words))
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def body(words: Sequence[str], **fields: int) -> bytes:
+    return json.dumps({"words": words, **fields}, ensure_ascii=False).encode()
+
+
+class Client:
+    """One kept-alive connection."""
+
+    def __init__(self, port: int) -> None:
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=70)
+
+    def request(self, route: str, content: bytes | None = None) -> bytes:
+        """The body of a 200. Anything else raises `OSError`."""
+        method = "GET" if content is None else "POST"
+        headers = {"Content-Type": "application/json"}
+        try:
+            self.connection.request(method, route, content, headers)
+            response = self.connection.getresponse()
+            answer = response.read()
+        except (OSError, http.client.HTTPException) as error:
+            self.connection.close()
+            raise OSError(error) from error
+        if response.status != 200:
+            raise OSError(f"{response.status} {answer!r}")
+        return answer
+
+    def translate(self, content: bytes) -> bytes:
+        """An answer that no deadline has cut short."""
+        answer = self.request("/v1/translate", content)
+        if b'"partial":true' in answer:
+            raise OSError("a partial answer")
+        return answer
+
+    def wait_for(self, route: str) -> None:
+        for _ in range(3000):
+            try:
+                self.request(route)
+                return
+            except OSError:
+                time.sleep(0.01)
+        raise TimeoutError(f"{route} never answered")
+
+
+class Server:
+    """`analogon serve`, ready, with settings such as `cache_bytes=0`."""
+
+    def __init__(self, bench: Bench, *settings: str, port: int | None = None) -> None:
+        self.port = port or free_port()
+        self.process = subprocess.Popen(
+            [str(bench.analogon), "serve", f"--model={bench.model}"]
+            + [f"--listen=127.0.0.1:{self.port}", "--set=log=warn"]
+            + [f"--set={setting}" for setting in settings]
+        )
+        Client(self.port).wait_for("/ready")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop(signal.SIGINT)
+
+    def stop(self, how: signal.Signals) -> None:
+        self.process.send_signal(how)
+        self.process.wait()
+
+    def metric(self, series: str) -> float:
+        lines = Client(self.port).request("/metrics").decode().splitlines()
+        return next(float(x.split()[1]) for x in lines if x.startswith(f"{series} "))
+
+    def megabytes(self) -> float:
+        """Resident memory, on Linux."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split("VmRSS:")[1].split()[0]) * 1024 / 1e6
+
+
+def row(work: str, measured: str, target: str = "") -> None:
+    print(f"| {work} | {measured} | {target} |", flush=True)
