@@ -56,6 +56,10 @@ fn delimiter(name: &str) -> Result<char, &'static str> {
     }
 }
 
+pub fn probability(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("expected a number from 0 to 1")
+}
+
 impl Reading {
     pub fn options(&self, source: &str, target: &str) -> ReadOptions {
         ReadOptions {
@@ -105,6 +109,11 @@ impl Sources {
             rayon::join(|| self.reading.lexicon(paths, source, target), || self.vocabulary(source, target));
         let (lexicon, (vocabulary, reports)) = (lexicon?, vocabulary?);
         reports.iter().for_each(|report| eprintln!("{report}"));
+        anyhow::ensure!(
+            !lexicon.looks_reversed(&vocabulary),
+            "the vocabulary has the lexicon's sources and lacks its targets; either the lexicon is not from {source} \
+             into {target} (see --reverse), or the vocabulary is not in {target}"
+        );
         Ok((lexicon, vocabulary))
     }
 

@@ -74,7 +74,7 @@ impl Delimited {
             bytes += self.ahead[count].len();
             match quoted(&self.ahead[count], self.delimiter) {
                 Quoted::Open if bytes < MAX_LINE => {}
-                Quoted::Closed(..) => {
+                Quoted::Closed(cell, _) if self.delimiter != '\t' || !cell.contains('\t') => {
                     self.ahead.drain(..=count).for_each(|line| self.text.extend([" ", &line]));
                     return Ok(true);
                 }
@@ -117,12 +117,9 @@ enum Quoted<'a> {
 fn quoted(text: &str, delimiter: char) -> Quoted<'_> {
     let mut rest = text;
     loop {
-        let (inside, after) = rest.split_once('"').map_or((rest, None), |(inside, after)| (inside, Some(after)));
-        // No cell holds a tab, so `"<TAB>"` is a pair of quotation marks.
-        if delimiter == '\t' && inside.contains('\t') {
-            return Quoted::Not;
-        }
-        let Some(after) = after else { return Quoted::Open };
+        let Some((_, after)) = rest.split_once('"') else {
+            return if delimiter == '\t' && text.contains('\t') { Quoted::Not } else { Quoted::Open };
+        };
         if let Some(more) = after.strip_prefix('"') {
             rest = more;
             continue;
@@ -146,11 +143,14 @@ pub(super) fn split(text: &str, delimiter: char, row: &mut Row) -> bool {
         }
         return false;
     }
+    // `"<TAB>"` and `"a<TAB>b"` are pairs that have quotation marks, and not one cell with a tab in it.
+    let spans_pair =
+        |cell: &str, is_whole_row| delimiter == '\t' && cell.contains('\t') && (is_whole_row || cell.trim().is_empty());
     let (mut rest, mut is_open) = (Some(text), false);
     while let Some(text) = rest {
         let opened = text.trim_start_matches(|c: char| c != delimiter && c.is_whitespace()).strip_prefix('"');
         match opened.map_or(Quoted::Not, |inside| quoted(inside, delimiter)) {
-            Quoted::Closed(cell, next) => {
+            Quoted::Closed(cell, next) if !spans_pair(cell, row.width() == 0 && next.is_none()) => {
                 row.quoted |= row.width() == 0;
                 row.push(&cell.replace("\"\"", "\""));
                 rest = next;

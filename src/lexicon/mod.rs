@@ -30,6 +30,7 @@ pub use input::{Encoding, Input};
 pub use options::{Format, ReadOptions};
 pub use read::{read, read_input, read_segments};
 pub use report::{FileReport, Report, Skip};
+use rustc_hash::FxHashSet;
 pub use vocabulary::{count_words, read_vocabulary};
 pub use word_list::WordList;
 pub use write::write;
@@ -82,6 +83,21 @@ impl Entry {
 pub struct Lexicon {
     /// The pairs. Building a model cleans their text and adds up the weights of repeats.
     pub entries: Vec<Entry>,
+}
+
+impl Lexicon {
+    /// Whether the target `vocabulary` fits the sources and plainly does not fit the targets.
+    pub fn looks_reversed(&self, vocabulary: &Vocabulary) -> bool {
+        let is_telling =
+            |entry: &&Entry| entry.source != entry.target && !entry.source.contains(' ') && !entry.target.contains(' ');
+        let sample = self.entries.iter().step_by(1 + self.entries.len() / 2000).filter(is_telling);
+        let sample: Vec<_> =
+            sample.map(|entry| [&entry.source, &entry.target].map(|side| side.to_lowercase())).collect();
+        let mut unmet: FxHashSet<_> = sample.iter().flatten().map(String::as_str).collect();
+        vocabulary.words.iter().for_each(|word| _ = unmet.remove(&*word.0));
+        let [sources, targets] = [0, 1].map(|side| sample.iter().filter(|pair| !unmet.contains(&*pair[side])).count());
+        sample.len() >= 100 && 5 * sources > 4 * sample.len() && 2 * targets < sample.len()
+    }
 }
 
 impl<'a> FromIterator<(&'a str, &'a str)> for Lexicon {

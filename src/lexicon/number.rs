@@ -1,5 +1,7 @@
 //! Weights and counts as people write them: `0.5`, `0,5`, `1 234`, `1,234.5`, `50 %`.
 
+use icu_normalizer::ComposingNormalizerBorrowed;
+
 /// Whether `text` is a number with either decimal mark.
 pub(super) fn is_number(text: &str) -> bool {
     read(text, '.').or_else(|| read(text, ',')).is_some()
@@ -43,10 +45,12 @@ impl Numbers {
 }
 
 fn read(text: &str, decimal_mark: char) -> Option<f64> {
-    if !text.contains(|c: char| c.is_ascii_digit()) {
+    if !text.contains(char::is_numeric) {
         return None;
     }
-    let (text, scale) = text.strip_suffix('%').map_or((text, 1.0), |share| (share.trim_end(), 0.01));
+    // East Asian keyboards type full-width digits.
+    let text = ComposingNormalizerBorrowed::new_nfkc().normalize(text);
+    let (text, scale) = text.strip_suffix('%').map_or((&*text, 1.0), |share| (share.trim_end(), 0.01));
     let (whole, fraction) = text.split_once(decimal_mark).unwrap_or((text, ""));
     let groups: Vec<_> = whole.split([' ', '\'', '’', '.', ',']).collect();
     let is_grouped = |first: &str| (1..=3).contains(&first.len()) && !first.starts_with('0');

@@ -104,7 +104,7 @@ fn stream(
 }
 
 /// The format of a text that is not a plain table. One reader serves all the XML formats.
-fn recognise(path: &Path, head: &str) -> Option<Format> {
+pub(super) fn recognise(path: &Path, head: &str) -> Option<Format> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let name = name.trim_end_matches(".gz");
     let first = head.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();

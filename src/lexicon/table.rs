@@ -120,13 +120,18 @@ fn describe(table: &Table, layout: &Layout, format: Option<Format>, swap: bool, 
         Some(Format::FastAlign) => "a fast_align table",
         _ => &table.kind,
     };
+    let first_direction = |[from, to]: [usize; 2]| {
+        let wanted = [&*sink.options.source, &*sink.options.target];
+        data(table).find_map(|row| language::is_swapped([row.cell(from), row.cell(to)], wanted))
+    };
+    let swap = layout.languages.and_then(first_direction).unwrap_or(swap);
     let (source, target) = if swap { (layout.target, layout.source) } else { (layout.source, layout.target) };
     let mut text = format!("{kind}: source in {}, target in {}", layout.describe(source), layout.describe(target));
     if let Some(weight) = layout.weight.filter(|_| !layout.weight_is_unsure) {
         text += &format!(", weight in {}", layout.describe(weight));
     }
     if let Some([from, to]) = layout.languages {
-        text += &format!(", or the reverse, as columns {} and {} say", from + 1, to + 1);
+        text += &format!(", each row's languages in columns {} and {}", from + 1, to + 1);
     }
     sink.report.layout = text;
     if layout.by_language {

@@ -1,10 +1,11 @@
 //! Writes a plain lexicon that reads back as the same entries, whatever their text.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::header::Heading;
 use super::layout::MAX_TITLES;
-use super::read::are_link_counts;
+use super::read::{are_link_counts, recognise};
 use super::{Entry, Lexicon, ReadOptions, Standing, language};
 use crate::text;
 
@@ -38,15 +39,22 @@ pub fn write(lexicon: &Lexicon, out: &mut dyn Write) -> io::Result<()> {
 fn needs_header(entries: &[Entry]) -> bool {
     let options = ReadOptions::default();
     let is_heading = |cell: &str| Heading::of(cell, &options).is_some_and(|heading| heading.is_known());
-    let may_mislead = |Entry { source, target, .. }: &Entry| {
-        let both_head = [source, target].iter().all(|cell| is_heading(cell) || language::is_tag(cell));
-        both_head || source.starts_with(['<', '#']) || source.starts_with("msg") || source.starts_with("sep=")
+    let may_be_header = |Entry { source, target, .. }: &Entry| {
+        let cells = [source, target];
+        source != target
+            && cells.iter().any(|cell| is_heading(cell))
+            && cells.iter().all(|cell| is_heading(cell) || language::is_tag(cell))
     };
+    let first =
+        entries.iter().map(|entry| &entry.source).find(|source| !source.starts_with('#') || source.contains(' '));
+    let is_other_format =
+        first.is_some_and(|source| source.starts_with("sep=") || recognise(Path::new(""), source).is_some());
     let sample = &entries[..entries.len().min(1000)];
     let is_numeric = |side: fn(&Entry) -> &str| {
         2 * sample.iter().filter(|entry| text::is_copied(side(entry))).count() > sample.len()
     };
-    sample.iter().take(MAX_TITLES + 1).any(may_mislead)
+    is_other_format
+        || sample.iter().take(MAX_TITLES + 1).any(may_be_header)
         || is_numeric(|entry| &entry.source)
         || is_numeric(|entry| &entry.target)
 }

@@ -1,3 +1,4 @@
+use analogon::Vocabulary;
 use analogon::lexicon::WordList;
 
 use super::*;
@@ -8,7 +9,7 @@ fn with_file<T>(name: &str, text: &str, read: impl FnOnce(&Path) -> T) -> T {
     read(&folder.path().join(name))
 }
 
-fn show(vocabulary: analogon::Vocabulary) -> String {
+fn show(vocabulary: Vocabulary) -> String {
     vocabulary.words.iter().map(|(word, count)| format!("{word}:{count}")).collect::<Vec<_>>().join(" ")
 }
 
@@ -48,4 +49,16 @@ fn word_lists_in_any_form() {
         let words: Vec<_> = with_file(name, text, |path| WordList::open(path, &fr_en()).unwrap().flatten().collect());
         assert_eq!(words, ["été", "sel, poivre", "#chat", "été"], "{text:?}");
     }
+}
+
+#[test]
+fn a_vocabulary_shows_a_lexicon_to_be_reversed() {
+    let side = |language: &str| (0..200).map(|n| format!("{language}{n}")).collect::<Vec<_>>();
+    let (french, english) = (side("mot"), side("word"));
+    let lexicon: Lexicon = french.iter().zip(&english).map(|(source, target)| (&**source, &**target)).collect();
+    let reversed = |words: &[String]| {
+        lexicon.looks_reversed(&Vocabulary { words: words.iter().map(|word| (word.as_str().into(), 1)).collect() })
+    };
+    assert!(reversed(&french));
+    assert!(!reversed(&english) && !reversed(&[]) && !reversed(&[french.clone(), english].concat()));
 }

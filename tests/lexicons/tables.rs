@@ -48,6 +48,7 @@ fn pairs_are_not_taken_for_headers_comments_or_quotes() {
         let text = format!("{source}\t{target}\nchat\tcat\n");
         assert_eq!(read("a.tsv", text, &fr_en()), format!("{source}={target}|chat=cat"));
     }
+    assert_eq!(read("a.tsv", "\"a\tb\"\n\"c\td\"\te\n", &fr_en()), "\"a=b\"|c d=e");
     assert_eq!(read("a.csv", "\"a,b\nc,d\n\"e,\"\"f\",g\n", &fr_en()), "\"a=b|c=d|e,\"f=g");
 }
 
@@ -58,6 +59,7 @@ fn weights_in_any_notation() {
         "a;b;0,5\nc;d;1.234\n",
         "a,b,\"0,5\"\nc,d,1 234\n",
         "a b 0,5\nc d 1234\n",
+        "a\tb\t０.５\nc\td\t１２３４\n",
         "count,fr,en\n50%,a,b\n\"1,234.0\",c,d\n",
     ] {
         assert_eq!(read("a.txt", text, &fr_en()), "a=b*0.5|c=d*1234", "{text:?}");
