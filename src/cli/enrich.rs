@@ -1,10 +1,138 @@
 //! `analogon enrich`.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct Args {}
+use analogon::enrich::{self, Enrichment};
+use analogon::lexicon::{self, Encoding, ReadOptions, Standing, WordList, review};
+use analogon::progress::Progress;
+use analogon::{Model, atomic};
 
-pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`enrich` is not built yet")
+use super::{Threads, input, models};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Words or terms, one a line; `-` is standard input
+    words: PathBuf,
+    /// The model file [default: the bundled starter]
+    #[arg(long, short, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Where to write the proposals
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// What to write [default: review if the output ends in .csv, else lexicon]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Leave out less confident proposals [default: 0.5 in a lexicon, 0 for review]
+    #[arg(long, value_name = "P", value_parser = input::probability)]
+    min_confidence: Option<f32>,
+    /// WORDS is running text: take its unknown words, commonest first
+    #[arg(long)]
+    text: bool,
+    /// Take only the words that the text uses this often
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "text")]
+    min_count: u64,
+    /// Take only the first N words
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Put semicolons in the review CSV, for an Excel that writes decimal commas
+    #[arg(long)]
+    semicolons: bool,
+    /// Replace an output that holds more than unreviewed proposals
+    #[arg(long)]
+    force: bool,
+    /// The encoding of WORDS, if it has no byte order mark [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+    /// The sheet, if WORDS is a workbook
+    #[arg(long)]
+    sheet: Option<String>,
+    /// The first row of WORDS is a word, even if it reads like a header
+    #[arg(long)]
+    no_header: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A plain lexicon whose pairs are marked as unreviewed
+    Lexicon,
+    /// A CSV in which a reviewer accepts or corrects each proposal
+    Review,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let output = &args.output;
+    input::protect(args.model.iter().chain([&args.words]), output)?;
+    atomic::check(output)?;
+    args.threads.install()?;
+    let model = models::open(args.model.as_deref())?;
+    anyhow::ensure!(
+        args.force || is_replaceable(output, &model),
+        "{} holds more than unreviewed proposals; give another --output, or --force to replace it",
+        output.display()
+    );
+    let is_csv = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+    let for_review = args.format.map_or(is_csv, |format| format == Format::Review);
+    let min_confidence = args.min_confidence.unwrap_or(if for_review { 0.0 } else { 0.5 });
+
+    let mut words = read_words(&args, &model)?;
+    words.truncate(args.limit.unwrap_or(usize::MAX));
+    let progress = Progress::shown();
+    let found = Enrichment::of(&model, words, min_confidence, &progress);
+    progress.finish();
+    atomic::write(output, |out| {
+        if for_review {
+            review::write(&found.proposals, [model.source(), model.target()], args.semicolons, out)
+        } else {
+            lexicon::write(&found.lexicon(), out)
+        }
+    })?;
+
+    let Enrichment { proposals, known, doubtful, overlong } = found;
+    eprintln!("{}: {} proposals", output.display(), proposals.len());
+    for (count, why) in [
+        (known, "known, or in no need of translation".into()),
+        (doubtful, format!("no candidate at --min-confidence {min_confidence}")),
+        (overlong, "longer than a term; for running text, give --text".into()),
+    ] {
+        if count > 0 {
+            eprintln!("  left out {count}: {why}");
+        }
+    }
+    if for_review {
+        eprintln!("  write yes under `accept` for each row to keep, then give the file to `analogon build`");
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn read_words(args: &Args, model: &Model) -> anyhow::Result<Vec<String>> {
+    if args.text {
+        let counted = lexicon::count_words(&args.words, args.encoding)?;
+        let unknown = enrich::unknown_words(model, &counted, args.min_count);
+        eprintln!("{}: {} unknown words", args.words.display(), unknown.len());
+        return Ok(unknown);
+    }
+    let options = ReadOptions {
+        encoding: args.encoding,
+        sheet: args.sheet.clone(),
+        header: args.no_header.then_some(false),
+        ..ReadOptions::new(model.source(), model.target())
+    };
+    let mut list = WordList::open(&args.words, &options)?;
+    let words = list.by_ref().collect::<Result<_, _>>()?;
+    eprintln!("{}", list.report());
+    Ok(words)
+}
+
+/// Whether nothing would be lost with `output`, such as a glossary or a reviewer's marks.
+fn is_replaceable(output: &Path, model: &Model) -> bool {
+    let is_unreviewed = || {
+        lexicon::read(&[output], &ReadOptions::new(model.source(), model.target()))
+            .is_ok_and(|(old, _)| old.entries.iter().all(|entry| entry.standing == Standing::Unreviewed))
+    };
+    !output.metadata().is_ok_and(|old| old.is_file() && old.len() > 0)
+        || review::is_untouched(output)
+        || is_unreviewed()
 }

@@ -11,7 +11,7 @@ use super::{input, models};
 #[derive(clap::Args)]
 pub struct Args {
     /// The model file [default: the bundled starter]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE")]
     model: Option<PathBuf>,
     /// Where to write the lexicon [default: standard output]
     #[arg(long, short, value_name = "FILE")]

@@ -5,9 +5,11 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use analogon::Deadline;
-use analogon::analogy::written;
+use analogon::analogy::written::{self, Solved};
+use analogon::papers::Solver;
 
 use super::check::{Terms, write_factors};
+use super::papers::Solving;
 
 /// Two sentences can have more solutions than any disk would hold.
 const MAX_SOLUTIONS: usize = 100_000;
@@ -25,12 +27,28 @@ pub struct Args {
     /// Stop after this long, with the solutions found so far
     #[arg(long, value_name = "MS", default_value_t = 5000)]
     timeout_ms: u64,
+    #[command(flatten)]
+    solving: Solving,
 }
 
-pub fn run(Args { terms, top, all, timeout_ms }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { terms, top, all, timeout_ms, solving }: Args) -> anyhow::Result<ExitCode> {
     let top = if all { MAX_SOLUTIONS } else { top as usize };
     let deadline = Deadline::after(Duration::from_millis(timeout_ms));
-    let solved = written::solve([&terms.x, &terms.y, &terms.z], terms.unit(), top, &deadline)?;
+    let (equation, settings) = ([&*terms.x, &terms.y, &terms.z], solving.settings());
+    let solved = if settings.solver == Solver::Exact {
+        written::solve(equation, terms.unit(), top, &deadline)?
+    } else {
+        // Half the time is kept for the factors.
+        let half = Deadline::after(Duration::from_millis(timeout_ms / 2));
+        let solved = written::solve_by(
+            equation,
+            terms.unit(),
+            top,
+            |terms| settings.solve(terms, &half).into_iter().map(|found| found.0).collect(),
+            &deadline,
+        )?;
+        Solved { partial: solved.partial || half.passed(), ..solved }
+    };
     let mut out = BufWriter::new(io::stdout().lock());
     if terms.json {
         writeln!(out, "{}", serde_json::to_string(&solved)?)?;

@@ -7,7 +7,7 @@ use crate::lexicon::review::Proposal;
 use crate::lexicon::{Entry, Standing};
 use crate::progress::Progress;
 use crate::text::{self, Case, Casing};
-use crate::translation::{Candidate, Pair, Status};
+use crate::translation::{Candidate, Evidence, Status};
 use crate::{Deadline, Lexicon, Model, Options, Vocabulary};
 
 /// How many other candidates a reviewer is shown.
@@ -70,17 +70,14 @@ impl Enrichment {
     }
 }
 
-/// The method and its first piece of evidence, in one line.
-fn evidence(Candidate { method, evidence, .. }: &Candidate) -> String {
-    let proportion = |[x, y, z, t]: &[String; 4]| format!("{x} : {y} = {z} : {t}");
-    let analogies = if evidence.analogies.is_empty() { &evidence.steps[..] } else { &evidence.analogies[..1] };
-    let mut shown: Vec<_> =
-        analogies.iter().map(|one| format!("{} → {}", proportion(&one.source), proportion(&one.target))).collect();
-    if shown.is_empty() {
-        let pairs = [&evidence.parts, &evidence.entries, &evidence.units].into_iter().find(|pairs| !pairs.is_empty());
-        shown.extend(pairs.into_iter().flatten().map(|Pair { source, target }| format!("{source} → {target}")));
-    }
-    if shown.is_empty() { method.name().into() } else { format!("{}: {}", method.name(), shown.join(" | ")) }
+/// The method, with one analogy or else the other evidence.
+fn evidence(candidate: &Candidate) -> String {
+    let evidence = match &candidate.evidence.analogies[..] {
+        [first, ..] => Evidence { analogies: vec![first.clone()], ..Evidence::default() },
+        [] => candidate.evidence.clone(),
+    };
+    let (method, shown) = (candidate.method.name(), evidence.to_string());
+    if shown.is_empty() { method.into() } else { format!("{method}; {shown}") }
 }
 
 /// The words of a counted text that `model` lacks and that occur `min_count` times or more, commonest first.
