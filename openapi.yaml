@@ -582,10 +582,10 @@ components:
         - der
         - mann
         - sieht
-        - das
+        - die
         - .
         lines:
-        - der mann sieht das gärtchen .
+        - der mann sieht die kaffeemaschinen .
     Annotated:
       type: object
       description: The input with its unknown words marked up.
@@ -1132,7 +1132,7 @@ components:
       - explain: true
         top: 3
         words:
-        - Unvergleichbarkeiten
+        - Zweideutigkeiten
     Translation:
       type: object
       description: The answer for one word or term.

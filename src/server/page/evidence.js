@@ -22,8 +22,11 @@ export function evidence(candidate, pair) {
     entries: entries && section("From the lexicon", "", pieces("entries", entries, pair, "")),
   };
   const main = { compound: "parts", phrase: "parts", spelling: "units", neighbour: "entries" }[candidate.method];
-  const drawn = [...new Set([drawings[main], ...Object.values(drawings)])].filter(Boolean);
-  return drawn.length ? drawn : [element("p.note", WITHOUT_EVIDENCE[candidate.method] ?? "")];
+  const all = Object.values(drawings).filter(Boolean);
+  if (!all.length) return [element("p.note", WITHOUT_EVIDENCE[candidate.method] ?? "")];
+  const open = [...new Set([drawings[main], all[0]])].filter(Boolean);
+  const folded = all.filter((drawing) => !open.includes(drawing));
+  return folded.length ? [...open, element("details", element("summary", "More evidence"), ...folded)] : open;
 }
 
 function section(title, aside, ...figures) {
@@ -60,7 +63,13 @@ export function analogy(forms, pair) {
   const [x, y, z, t] = TERMS.map((_, at) => stack(sources[at], targets[at]));
   t.classList.add("inferred");
   const sign = (text) => element("span.sign", text);
-  return element("div.analogy", x, sign(":"), y, element("span.sign.equals", "="), z, sign(":"), t);
+  const figure = element("div.analogy", x, sign(":"), y, element("span.sign.equals", "="), z, sign(":"), t);
+  // The style sheet sizes the type by the letters that must fit in one row, or in two.
+  const [a, b, c, d] = TERMS.map((_, at) => Math.max(forms.source[at].length, forms.target[at].length));
+  figure.style.setProperty("--in-one-row", a + b + c + d);
+  figure.style.setProperty("--in-two-rows", Math.max(a, c) + Math.max(b, d));
+  figure.classList.toggle("long", a + b + c + d > 76);
+  return figure;
 }
 
 async function colour(terms) {

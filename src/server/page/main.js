@@ -8,7 +8,7 @@ const BATCH = 500;
 /** Results drawn at a time. */
 const SCREENFUL = 20;
 
-const EXAMPLES = { de: ["Unvergleichbarkeiten", "Gärtchen", "Regenwasserpumpe"] };
+const EXAMPLES = { de: ["Zweideutigkeiten", "Kaffeemaschinen", "kosmologisch"] };
 
 const STATUSES = {
   known: ["in the lexicon"],

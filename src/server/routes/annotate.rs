@@ -23,7 +23,7 @@ use crate::{Options, Translation};
 /// A decoder's input.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with `lines`")]
-#[schema(examples(json!({"lines": ["der mann sieht das gärtchen ."], "known": ["der", "mann", "sieht", "das", "."]})))]
+#[schema(examples(json!({"lines": ["der mann sieht die kaffeemaschinen ."], "known": ["der", "mann", "sieht", "die", "."]})))]
 pub struct AnnotateRequest {
     /// Tokenised sentences, of at most 10,000 tokens in all.
     #[schema(max_items = 10000)]

@@ -17,7 +17,7 @@ use crate::{Options, Translation};
 /// Words to translate.
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with `words`")]
-#[schema(examples(json!({"words": ["Unvergleichbarkeiten"], "top": 3, "explain": true})))]
+#[schema(examples(json!({"words": ["Zweideutigkeiten"], "top": 3, "explain": true})))]
 pub struct TranslateRequest {
     /// Words or terms. One that is empty or too long is answered as `invalid`, and the others as usual.
     #[schema(max_items = 10000)]
