@@ -162,7 +162,8 @@ mod tests {
         match word {
             "gärtchen" | "Gärtchen" => inferred(&[("Garden", 0.9)]),
             "d'or" => inferred(&[("a|\"b\" [c]", 0.9)]),
-            "dir\\" => inferred(&[("folder", 0.9)]),
+            "a|b" => inferred(&[("guess", 0.9)]),
+            "dir\\" => Translation { status: Status::Known, ..inferred(&[("folder", 0.9)]) },
             "das" => Translation { status: Status::Known, ..inferred(&[("the", 1.0)]) },
             _ => Translation::empty(word, Status::Silent),
         }
@@ -190,7 +191,8 @@ mod tests {
         assert_eq!(plainly("d'or"), expected);
         assert_eq!(plainly("d&apos;or"), expected);
         assert_eq!(plainly("a|b < [x] &amp; &\nc"), "a&#124;b &lt; &#91;x&#93; &amp; &amp; c");
-        assert_eq!(plainly("dir\\"), r#"<oov translation="folder||dir\ ">dir\</oov>"#);
+        let marked = annotate("dir\\", Some(&KnownWords::default()), AnnotateOptions::default());
+        assert_eq!(marked, r#"<oov translation="folder||dir\ ">dir\</oov>"#);
     }
 
     #[test]

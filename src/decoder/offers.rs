@@ -7,15 +7,17 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::text::{self, Casing};
-use crate::translation::Method;
+use crate::translation::{Method, Status};
 use crate::{Options, Translation};
 
-/// The log-odds that a word stays, as a line in the log-odds of the model's confidences.
-const STAY_BIAS: f32 = 0.0;
-const STAY_PER_COPY: f32 = 0.5;
-const STAY_PER_RIVAL: f32 = -0.7;
+/// The log-odds that a word stays, as a line in the log-odds of the model's confidences. See `bench/copies.py`.
+const STAY_BIAS: f32 = -0.1;
+const STAY_PER_COPY: f32 = 0.9;
+const STAY_PER_RIVAL: f32 = -0.15;
 /// What a capital adds to them, where the sentence's other words have none.
 const STAY_PER_CAPITAL: f32 = 3.0;
+/// The chance that a word is a name after all if its best translation is wrong. A lexicon with no names cannot tell.
+const UNSUSPECTED: f32 = 0.1;
 /// Confidences count as at least this far from 0 and 1, and a copy that the model does not list as this.
 const DOUBT: f32 = 0.005;
 /// Translations with less than this share of the best offer's probability are left out.
@@ -85,6 +87,11 @@ impl Offers {
 
     /// The offers for `word`, best first and with itself among them, or none if it had best be left alone.
     pub fn of(&self, word: &str, translation: &Translation, context: Context) -> Vec<Offer> {
+        // A token such as `a|b` or `[x]` is no word to guess at.
+        let is_spelling = |c| text::is_word_character(c) || "'’-‐.· ".contains(c);
+        if translation.status != Status::Known && !word.chars().all(is_spelling) {
+            return Vec::new();
+        }
         let key = self.target.key(word);
         let mut copy = 0.0;
         let mut offers: Vec<Offer> = Vec::new();
@@ -102,7 +109,7 @@ impl Offers {
             + STAY_PER_COPY * log_odds(copy)
             + STAY_PER_RIVAL * log_odds(rival)
             + STAY_PER_CAPITAL * context.capital;
-        let stay = 1.0 / (1.0 + (-odds).exp());
+        let stay = 1.0 - (1.0 - UNSUSPECTED * (1.0 - rival)) / (1.0 + odds.exp());
         // A word that does not stay may still have none of these translations.
         let scale = (1.0 - stay) / offers.iter().map(|offer| offer.probability).sum::<f32>().max(1.0 - copy);
         let least = CUT_OFF * stay.max(rival * scale);
@@ -154,7 +161,7 @@ pub fn figure(probability: f32) -> String {
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
-    use crate::translation::{Candidate, Status};
+    use crate::translation::Candidate;
 
     pub fn inferred(candidates: &[(&str, f32)]) -> Translation {
         let candidate = |&(text, confidence): &(&str, f32)| Candidate {

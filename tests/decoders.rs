@@ -1,0 +1,160 @@
+//! The filters, the back-off table and the Moses hook, with a local model and with the service.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use analogon::model::BuildSettings;
+use analogon::{Lexicon, Model};
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_analogon");
+
+/// A folder with a model that knows five plurals, and only the singular of `fermier`.
+fn folder() -> TempDir {
+    let pairs = "les:the chien:dog chiens:dogs jardin:garden jardins:gardens livre:book livres:books \
+                 arbre:tree arbres:trees fleuve:river fleuves:rivers fermier:farmer";
+    let lexicon: Lexicon = pairs.split(' ').filter_map(|pair| pair.split_once(':')).collect();
+    let model = Model::build(lexicon, Default::default(), &BuildSettings::new("fr", "en"), &Default::default());
+    let folder = TempDir::new().unwrap();
+    model.unwrap().save(&folder.path().join("model")).unwrap();
+    folder
+}
+
+fn command(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.current_dir(folder).args(arguments.split(' '));
+    command
+}
+
+/// The standard output and error of a command that succeeds.
+fn filter(folder: &TempDir, arguments: &str, text: &str) -> (String, String) {
+    let done = assert_cmd::Command::from_std(command(folder, arguments)).write_stdin(text).assert().success();
+    let text = |bytes: &[u8]| String::from_utf8(bytes.into()).unwrap();
+    (text(&done.get_output().stdout), text(&done.get_output().stderr))
+}
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+/// The service, once it is ready, and its address.
+fn serve(folder: &TempDir) -> (Running, String) {
+    let mut service = command(folder, "serve --model model --listen 127.0.0.1:0");
+    let mut service = Running(service.stderr(Stdio::piped()).spawn().unwrap());
+    let mut log = BufReader::new(service.0.stderr.take().unwrap()).lines().map_while(Result::ok);
+    let port = |line: String| Some(line.split_once("127.0.0.1:")?.1.chars().take_while(char::is_ascii_digit).collect());
+    let port: String = log.find_map(port).unwrap();
+    std::thread::spawn(|| log.count());
+    let url = format!("http://127.0.0.1:{port}");
+    assert!((0..500).any(|_| command(folder, &format!("healthcheck --url {url}")).output().unwrap().status.success()));
+    (service, url)
+}
+
+/// A service that accepts connections and never answers.
+fn hung() -> (TcpListener, String) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    (listener, url)
+}
+
+#[test]
+fn the_service_marks_up_as_the_local_model_does() {
+    let folder = folder();
+    let text = "les fermiers\n\n< a|b\nles chiens";
+    let (local, _) = filter(&folder, "annotate --model model", text);
+    let lines: Vec<_> = local.split_terminator('\n').collect();
+    assert!(
+        lines[0].starts_with("les <oov translation=\"farmers||") && lines[0].ends_with(">fermiers</oov>"),
+        "{local}"
+    );
+    assert_eq!(lines[1..], ["", "&lt; a&#124;b", "les chiens"]);
+    assert!(local.ends_with('\n'));
+    let (_service, url) = serve(&folder);
+    assert_eq!(filter(&folder, &format!("annotate --url {url}"), text), (local, String::new()));
+    let (unmarked, said) = filter(&folder, &format!("annotate --url {url} --source fi --target en"), "fermiers\n");
+    assert!(unmarked == "fermiers\n" && said.contains("fi"), "{said}");
+}
+
+#[test]
+fn a_phrase_table_names_the_known_words() {
+    let folder = folder();
+    fs::write(folder.path().join("table"), "fermiers ||| growers ||| 1\nles chiens ||| the dogs ||| 1\n").unwrap();
+    let (marked, _) = filter(&folder, "annotate --model model --known table", "fermiers chiens\n");
+    assert!(marked.starts_with("fermiers <oov translation=\"dogs||chiens\""), "{marked}");
+}
+
+#[test]
+fn each_line_is_answered_before_the_next_comes() {
+    let folder = folder();
+    let mut annotate = command(&folder, "annotate --model model");
+    let mut annotate = Running(annotate.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    let output = BufReader::new(annotate.0.stdout.take().unwrap());
+    let (sender, lines) = mpsc::channel();
+    std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
+    for line in ["1", "", "les chiens"] {
+        annotate.0.stdin.as_ref().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+        assert_eq!(lines.recv_timeout(Duration::from_secs(60)).unwrap(), line);
+    }
+}
+
+#[test]
+fn without_the_service_lines_pass_through_safely_with_one_warning() {
+    let (folder, (_listener, url)) = (folder(), hung());
+    let (text, said) = filter(&folder, &format!("annotate --url {url} --timeout-ms 50"), &"fermiers <\n".repeat(3000));
+    assert_eq!(text, "fermiers &lt;\n".repeat(3000));
+    assert!(said.starts_with("warning:") && said.lines().count() == 1, "{said}");
+}
+
+#[test]
+fn marked_output_is_repaired() {
+    let folder = folder();
+    assert_eq!(filter(&folder, "replace --model model", "the UNKfermiers UNK42").0, "the farmers 42\n");
+    assert_eq!(filter(&folder, "replace --model model --marks apertium", "The *fermiers.\n").0, "The farmers.\n");
+}
+
+#[test]
+fn the_back_off_table_has_no_row_that_moses_would_refuse() {
+    let words = "fermiers\n\n[x]\n42\nfermiers\nl&apos;arbres|||\n";
+    let (table, _) = filter(&folder(), "translate --model model --format phrase-table", words);
+    let rows: Vec<Vec<_>> = table.lines().map(|row| row.split(" ||| ").collect()).collect();
+    assert_eq!(rows[0][..2], ["fermiers", "farmers"]);
+    assert_eq!(rows.iter().filter(|row| row[..2] == ["fermiers", "fermiers"]).count(), 1);
+    for row in rows {
+        assert!(
+            row.len() == 4 && !row.concat().contains(['|', '[', '\'']) && !row.concat().contains("&amp;"),
+            "{row:?}"
+        );
+        assert!((1e-30..=1.0).contains(&row[2].parse::<f32>().unwrap()));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_hook_succeeds_whatever_becomes_of_the_service() {
+    let folder = folder();
+    fs::write(folder.path().join("word"), "fermiers \n").unwrap();
+    let programs = std::path::Path::new(PROGRAM).parent().unwrap().to_str().unwrap();
+    let hook = |url: &str, programs: &str| {
+        let script = "hooks/moses/Transliteration/prepare-transliteration-phrase-table.pl";
+        let mut hook = assert_cmd::Command::new(format!("{}/{script}", env!("CARGO_MANIFEST_DIR")));
+        hook.current_dir(&folder).args(["--transliteration-model-dir", url, "--external-bin-dir", programs]);
+        hook.args(
+            "--moses-src-dir - --input-extension fr --output-extension en --oov-file word --out-dir out".split(' '),
+        );
+        hook.assert().success();
+        fs::read_to_string(folder.path().join("out/out.txt")).unwrap()
+    };
+    let (_service, url) = serve(&folder);
+    let scores = hook(&url, programs);
+    assert!(scores.starts_with("farmers\t-") && scores.contains("\nfermiers\t-"), "{scores}");
+    assert_eq!(hook(&url, "missing"), "");
+    assert_eq!(hook(&hung().1, programs), "");
+}
