@@ -12,8 +12,9 @@ pub(super) struct Position(u16, u16, u16);
 
 impl Position {
     /// The offsets into `x`, `y`, `z` and `t`.
+    #[inline]
     pub fn offsets(self) -> [usize; 4] {
-        [self.0, self.1, self.2, self.1 + self.2 - self.0].map(usize::from)
+        [self.0.into(), self.1.into(), self.2.into(), (self.1 + self.2 - self.0).into()]
     }
 }
 
@@ -72,6 +73,7 @@ pub(super) struct Lattice<'a, S> {
     t: Option<&'a [S]>,
     /// Zero where not visited, so that the pages which no path reaches are never touched.
     costs: Vec<u16>,
+    end: Position,
     visited: u32,
 }
 
@@ -81,7 +83,8 @@ impl<'a, S: Eq> Lattice<'a, S> {
             return Err(CutShort);
         }
         let costs = vec![0; terms.iter().map(|term| term.len() + 1).product()];
-        let mut lattice = Self { terms, t, costs, visited: 0 };
+        let [x, y, z] = terms.map(|term| term.len() as u16);
+        let mut lattice = Self { terms, t, costs, end: Position(x, y, z), visited: 0 };
         lattice.explore(Position::default(), deadline)?;
         Ok(lattice)
     }
@@ -96,7 +99,7 @@ impl<'a, S: Eq> Lattice<'a, S> {
         Some(Cost(self.costs[self.index(at)])).filter(|&cost| cost != Cost::DEAD_END)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn steps(&self, at: Position) -> [Option<Step<'a, S>>; 4] {
         let Position(i, j, k) = at;
         let [in_x, in_y, in_z, in_t] = at.offsets();
@@ -136,7 +139,7 @@ impl<'a, S: Eq> Lattice<'a, S> {
 
     /// Fills in the cost from `at`. The recursion is as deep as `y` and `z` are long.
     fn explore(&mut self, at: Position, deadline: &Deadline) -> Result<Cost, CutShort> {
-        if at.offsets()[..3] == self.terms.map(<[S]>::len) {
+        if at == self.end {
             return Ok(Cost::ZERO);
         }
         if self.visited.is_multiple_of(1 << 14) && deadline.passed() {
@@ -144,7 +147,7 @@ impl<'a, S: Eq> Lattice<'a, S> {
         }
         self.visited += 1;
         let mut best = Cost::DEAD_END;
-        for step in self.steps(at).into_iter().flatten() {
+        for step in self.steps(at).iter().flatten() {
             let rest = match self.costs[self.index(step.to)] {
                 0 => self.explore(step.to, deadline)?,
                 known => Cost(known),

@@ -67,10 +67,13 @@ pub fn is_solvable<S: Eq>([x, y, z]: [&[S]; 3]) -> bool {
 }
 
 /// What is cheap to test of an analogy: the lengths, and Langlais and Yvon's test of the first and last symbols.
-fn is_plausible<S: Eq>(terms: [&[S]; 4]) -> bool {
-    let meet = |[x, y, z, t]: [Option<&S>; 4]| [x, t].iter().any(|end| end.is_some() && (*end == y || *end == z));
-    let [x, y, z, t] = terms.map(<[S]>::len);
-    x + t == y + z && (x + t == 0 || meet(terms.map(<[S]>::first)) && meet(terms.map(<[S]>::last)))
+fn is_plausible<S: Eq>([x, y, z, t]: [&[S]; 4]) -> bool {
+    let meet = |end: fn(&[S]) -> Option<&S>| {
+        let is_met = |outer: Option<&S>| outer.is_some() && (outer == end(y) || outer == end(z));
+        is_met(end(x)) || is_met(end(t))
+    };
+    let length = x.len() + t.len();
+    length == y.len() + z.len() && (length == 0 || meet(<[S]>::first) && meet(<[S]>::last))
 }
 
 #[cfg(test)]

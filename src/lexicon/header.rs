@@ -36,10 +36,10 @@ const WORDS: [(Role, &str); 8] = [
         Role::Weight,
         "weight count counts frequency freq score probability prob confidence poids fréquence gewicht häufigkeit peso",
     ),
-    (Role::Source, "source src original from quelle ausgangstext ausgangssprache origen fuente kaynak 原文"),
+    (Role::Source, "source src original quelle ausgangstext ausgangssprache origen fuente kaynak 原文"),
     (
         Role::Target,
-        "target tgt trg translation translations translated equivalent to cible traduction ziel zieltext zielsprache \
+        "target tgt trg translation translations translated equivalent cible traduction ziel zieltext zielsprache \
          übersetzung destino traducción traduzione tradução vertaling hedef çeviri перевод 译文 訳語",
     ),
     (

@@ -32,6 +32,11 @@ impl Numbers {
         if let Ok(whole) = text.parse::<u32>() {
             return Number::Clear(whole.into());
         }
+        if self.decimal_mark == Some('.')
+            && let Some(value) = text.parse().ok().filter(|value: &f64| value.is_finite())
+        {
+            return Number::Clear(value);
+        }
         let (value, mark) = match (read(text, '.'), read(text, ','), self.decimal_mark) {
             (None, None, _) => return Number::None,
             (Some(point), Some(comma), _) if point == comma => return Number::Clear(point),

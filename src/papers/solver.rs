@@ -53,6 +53,8 @@ impl SolverSettings {
             None => _ = counts.insert(solution.into(), 1),
         };
         match self.solver {
+            // Many forms share a translation, and then the one solution of degree 1 needs no search.
+            Solver::Exact if x == y || x == z => count(if x == y { z } else { y }),
             Solver::Exact => {
                 analogy::solve(x, y, z, deadline).lowest().take(MAX_TIES).for_each(|solution| count(&solution.symbols));
             }

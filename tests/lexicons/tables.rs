@@ -38,7 +38,7 @@ fn pairs_are_not_taken_for_headers_comments_or_quotes() {
         ("mot", "word"),
         ("français", "french"),
         ("en", "in"),
-        ("de", "to"),
+        ("en", "to"),
         ("es", "it"),
         ("#des", "#of"),
         ("#", "#"),
