@@ -24,22 +24,22 @@ class Flood:
 
     def __init__(self, port: int) -> None:
         self.port = port
-        self.idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
+        self.idle: list[tuple[float, asyncio.StreamReader, asyncio.StreamWriter]] = []
 
     async def request(self, line: str, content: bytes = b"") -> tuple[int, float]:
         """The status, and the milliseconds until the whole answer had arrived."""
         start = time.perf_counter()
-        self.idle = [pair for pair in self.idle if not pair[0].at_eof()]
-        if not self.idle:
-            self.idle.append(await asyncio.open_connection("127.0.0.1", self.port))
-        reader, writer = self.idle.pop()
+        if self.idle and self.idle[-1][0] > start - 10:
+            _, reader, writer = self.idle.pop()
+        else:
+            reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         headers = f"Content-Type: application/json\r\nContent-Length: {len(content)}"
         writer.write(
             f"{line} HTTP/1.1\r\nHost: b\r\n{headers}\r\n\r\n".encode() + content
         )
         head = await reader.readuntil(b"\r\n\r\n")
         await reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
-        self.idle.append((reader, writer))
+        self.idle.append((time.perf_counter(), reader, writer))
         return int(head.split()[1]), 1000 * (time.perf_counter() - start)
 
 

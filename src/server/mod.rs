@@ -37,7 +37,8 @@ use crate::{Error, Result};
 /// The port is open, and `/health` answers, while the models load.
 pub fn serve(settings: Settings, sources: Vec<Source>) -> Result<()> {
     let cannot_start = |cause| Error::Invalid(format!("cannot start the service: {cause}"));
-    let runtime = tokio::runtime::Builder::new_multi_thread().thread_name("http").enable_all().build();
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().thread_name("http").max_blocking_threads(16).enable_all().build();
     runtime.map_err(cannot_start)?.block_on(async {
         let mut signals = Signals::new().map_err(cannot_start)?;
         let listener = connections::listen(settings.listen).map_err(|cause| {

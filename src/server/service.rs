@@ -192,3 +192,24 @@ fn closed(mut json: Vec<u8>) -> Vec<u8> {
 pub fn write_json(out: &mut Vec<u8>, value: &impl serde::Serialize) {
     serde_json::to_writer(out, value).expect("answers hold only what JSON can express");
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::BuildSettings;
+
+    #[test]
+    fn a_word_that_panicked_is_invalid_and_the_others_stand() {
+        let (lexicon, settings) = ([("chat", "cat")].into_iter().collect(), BuildSettings::new("fr", "en"));
+        let model = Model::build(lexicon, Default::default(), &settings, &Default::default()).unwrap().into();
+        let service = Service::new(Settings::default()).unwrap();
+        let words = vec!["fatal".into(), "chat".into()];
+        let batch = Batch { model, words, options: service.options(), deadline: Deadline::NONE, insist: false };
+
+        let json = service.join(&batch, vec![None, Some(service.answer(&batch, "chat"))]);
+
+        let answer: serde_json::Value = serde_json::from_slice(&json).unwrap();
+        assert_eq!([&answer["results"][0]["status"], &answer["results"][1]["status"]], ["invalid", "known"]);
+        assert!(service.metrics.render().contains("analogon_panics_total 1"));
+    }
+}
