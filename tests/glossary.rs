@@ -116,7 +116,7 @@ fn no_input_or_glossary_is_overwritten() {
 fn equations_are_solved_and_checked() {
     let desk = Desk(tempfile::tempdir().unwrap());
     assert_eq!(desk.ok("solve --all even usual unevenly").lines().count(), 72);
-    assert_eq!(desk.ok("solve --all --solver lepage --paths 1000 even usual unevenly").lines().count(), 21);
+    assert_eq!(desk.ok("solve --all --solver lepage even usual unevenly").lines().count(), 21);
     let factors = "  x  read  er\n  y  read  able\n  z  do    er\n  t  do    able\n";
     assert_eq!(desk.ok("solve --top 1 --explain reader readable doer"), format!("doable\tdegree 2\n{factors}"));
     assert_eq!(desk.ok("check reader readable doer doable"), "2\n");

@@ -43,19 +43,18 @@ pub struct Solving {
     /// For `sampling`: the seed of the shuffles
     #[arg(long, value_name = "N", default_value_t = SolverSettings::default().seed, requires = "solver")]
     seed: u64,
-    /// For `lepage`: the most edit paths on each side
-    #[arg(long, value_name = "N", default_value_t = SolverSettings::default().paths as u16, requires = "solver")]
-    #[arg(value_parser = value_parser!(u16).range(1..=1000))]
-    paths: u16,
+    /// For `lepage`: the most edit paths on each side [default: 20, or 1000 in `solve`]
+    #[arg(long, value_name = "N", requires = "solver", value_parser = value_parser!(u16).range(1..=1000))]
+    paths: Option<u16>,
 }
 
 impl Solving {
-    pub fn settings(&self) -> SolverSettings {
+    pub fn settings(&self, default_paths: usize) -> SolverSettings {
         SolverSettings {
             solver: self.solver.unwrap_or_default(),
             rate: self.rate,
             seed: self.seed,
-            paths: self.paths.into(),
+            paths: self.paths.map_or(default_paths, usize::from),
         }
     }
 }
@@ -68,7 +67,7 @@ impl Papers {
             search: self.search.unwrap_or_default(),
             time_limit: Duration::from_millis(self.search_timeout_ms),
             radii: [self.delta, self.beta],
-            solver: self.solving.settings(),
+            solver: self.solving.settings(SolverSettings::default().paths),
             selection: self.select.unwrap_or_default(),
         };
         let is_chosen =

@@ -34,7 +34,7 @@ pub struct Args {
 pub fn run(Args { terms, top, all, timeout_ms, solving }: Args) -> anyhow::Result<ExitCode> {
     let top = if all { MAX_SOLUTIONS } else { top as usize };
     let deadline = Deadline::after(Duration::from_millis(timeout_ms));
-    let (equation, settings) = ([&*terms.x, &terms.y, &terms.z], solving.settings());
+    let (equation, settings) = ([&*terms.x, &terms.y, &terms.z], solving.settings(1000));
     let solved = if settings.solver == Solver::Exact {
         written::solve(equation, terms.unit(), top, &deadline)?
     } else {

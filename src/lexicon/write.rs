@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::header::Heading;
 use super::layout::MAX_TITLES;
+use super::number::is_number;
 use super::read::{are_link_counts, recognise};
 use super::{Entry, Lexicon, ReadOptions, Standing, language};
 use crate::text;
@@ -50,9 +51,8 @@ fn needs_header(entries: &[Entry]) -> bool {
     let is_other_format =
         first.is_some_and(|source| source.starts_with("sep=") || recognise(Path::new(""), source).is_some());
     let sample = &entries[..entries.len().min(1000)];
-    let is_numeric = |side: fn(&Entry) -> &str| {
-        2 * sample.iter().filter(|entry| text::is_copied(side(entry))).count() > sample.len()
-    };
+    let is_numeric =
+        |side: fn(&Entry) -> &str| 2 * sample.iter().filter(|entry| is_number(side(entry))).count() > sample.len();
     is_other_format
         || sample.iter().take(MAX_TITLES + 1).any(may_be_header)
         || is_numeric(|entry| &entry.source)

@@ -10,6 +10,8 @@ use crate::{Deadline, analogy};
 
 /// The most solutions that the exact solver gives for one equation.
 const MAX_TIES: usize = 20;
+/// The most symbols in all the solutions of one equation.
+const MAX_HELD: usize = 1 << 22;
 
 /// How an equation is solved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -45,12 +47,18 @@ impl Default for SolverSettings {
 impl SolverSettings {
     /// Each solution with the number of times it was generated, commonest first.
     /// The exact solver generates those of the lowest degree, once each.
+    /// If there are too many to hold, `deadline` is cancelled.
     pub fn solve<S: Copy + Ord + Hash>(&self, terms: [&[S]; 3], deadline: &Deadline) -> Vec<(Vec<S>, u64)> {
         let [x, y, z] = terms;
         let mut counts = FxHashMap::<Vec<S>, u64>::default();
-        let mut count = |solution: &[S]| match counts.get_mut(solution) {
-            Some(count) => *count += 1,
-            None => _ = counts.insert(solution.into(), 1),
+        let mut count = |solution: &[S]| {
+            if let Some(count) = counts.get_mut(solution) {
+                *count += 1;
+            } else if counts.len() * solution.len() < MAX_HELD {
+                counts.insert(solution.into(), 1);
+            } else {
+                deadline.cancel();
+            }
         };
         match self.solver {
             // Many forms share a translation, and then the one solution of degree 1 needs no search.

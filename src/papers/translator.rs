@@ -220,7 +220,7 @@ impl<'a> Translator<'a> {
                 }
             }
         }
-        (solutions, false)
+        (solutions, !analogies.is_empty() && limit.passed())
     }
 
     fn by_distance(&self, key: &str, options: &Options) -> Vec<Candidate> {

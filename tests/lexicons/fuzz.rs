@@ -79,6 +79,14 @@ fn check(name: &str, bytes: &[u8], options: &ReadOptions) -> bool {
 }
 
 #[test]
+fn what_fuzzing_found() {
+    // Written back, the one pair looked like a word and its count.
+    assert!(check("table", b"<eps>\tthe\t-1.5\nchat\t-71e400 ", &fr_en()));
+    // Written back, the first pair looked like a repeat of the header.
+    assert!(check("a.csv", b"source,target\nc,d\n", &ReadOptions { header: Some(false), ..fr_en() }));
+}
+
+#[test]
 fn damaged_files_are_read_soundly_or_refused() {
     let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
     let (rounds, mut rng) = (setting("FUZZ_ROUNDS", 5000), Rng::with_seed(setting("FUZZ_SEED", 1)));
