@@ -5,7 +5,6 @@ import gzip
 import os
 import random
 import subprocess
-
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -61,7 +60,7 @@ def equations() -> Iterator[tuple[str, list[str]]]:
     mixed = ["".join(rng.choices("ab", k=256)) for _ in range(3)]
     yield (
         "all solutions of `even : usual = unevenly : ?`",
-        "solve --all even usual unevenly".split(),
+        ["solve", "--all", "even", "usual", "unevenly"],
     )
     yield "solve, 256 times `a` in each term", ["solve", "--all", run, run, run]
     yield "check, the same", ["check", run, run, run, run]

@@ -6,7 +6,6 @@ import os
 import random
 import re
 import subprocess
-
 from dataclasses import dataclass
 from pathlib import Path
 

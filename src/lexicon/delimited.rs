@@ -60,7 +60,8 @@ impl Delimited {
             ' ' => "space-separated text".into(),
             other => format!("text separated by {other:?}"),
         };
-        Table::new(&self.input.path().to_owned(), kind, Some(self.delimiter), self)
+        let path = self.input.path().to_owned();
+        Table::new(&path, kind, Some(self.delimiter), self)
     }
 
     /// Adds the lines up to the end of a quoted cell that this line leaves open, if it does end.
