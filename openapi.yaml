@@ -527,8 +527,8 @@ components:
           type: number
           format: float
           description: The power to which probabilities are raised, as Moses gives those of mark-up little weight.
-          default: 6.0
-          maximum: 20
+          default: 30.0
+          maximum: 50
           minimum: 0
         top:
           type: integer

@@ -135,12 +135,16 @@ fn skipped_pairs_are_counted_and_keep_their_lines() {
 
 #[test]
 fn a_shift_is_located() {
-    let [source, mut target] = text(1500);
+    let [source, target] = text(1500);
     assert!(!Folder::of(&[source.clone(), target.clone()]).learn("a b -o lexicon.tsv").unwrap().contains("warning"));
-    target[900..].rotate_left(1);
-    let said = Folder::of(&[source, target]).learn("a b -o lexicon.tsv").unwrap();
-    let line = said.split_once("collapses from about line ").expect(&said).1.split(' ').next().unwrap();
-    assert!(line.parse::<u32>().unwrap().abs_diff(901) < 5, "{said}");
+    // An early shift leaves too little to learn from.
+    for start in [900, 40] {
+        let mut target = target.clone();
+        target[start..].rotate_left(1);
+        let said = Folder::of(&[source.clone(), target]).learn("a b -o lexicon.tsv").unwrap();
+        let line = said.split_once("collapses from about line ").expect(&said).1.split(' ').next().unwrap();
+        assert!(line.parse::<usize>().unwrap().abs_diff(start) < 15, "{said}");
+    }
 }
 
 #[test]

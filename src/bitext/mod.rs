@@ -28,7 +28,6 @@ mod stems;
 mod tokens;
 
 pub use alignment::{Alignment, Link, Symmetry};
-pub use collapse::Collapse;
 pub use corpus::{Corpus, CorpusSettings, Links};
 pub use escape::{escape, unescape};
 pub use ibm::AlignSettings;

@@ -80,7 +80,11 @@ impl ParallelText {
         let mut input = Input::open(path, options.encoding)?;
         let mut text = Self::default();
         let first = input.head()?.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-        if !first.contains("|||") || first.starts_with("<?xml") {
+        let is_xml = first.starts_with("<?xml") || first.starts_with("<tmx");
+        if is_xml && (options.source.is_empty() || options.target.is_empty()) {
+            return Err(Error::file(path, "name the two languages to take from it, with --source and --target"));
+        }
+        if is_xml || !first.contains("|||") {
             let report = lexicon::read_segments(input, options, |source, target| {
                 let [source, target] = without_mnemonics([source, target]);
                 text.push(&source, &target);
@@ -135,7 +139,7 @@ fn lines(path: &Path, encoding: Option<Encoding>) -> Result<Vec<Box<str>>> {
 /// The id and text of a line that is not blank or a comment. An empty verse may have lost its tab.
 fn record(line: &str) -> Option<(&str, &str)> {
     let (id, text) = line.split_once('\t').unwrap_or((line, ""));
-    (!line.trim().is_empty() && !line.starts_with('#')).then_some((id.trim(), text))
+    (!line.trim().is_empty() && !line.starts_with('#')).then_some((id.trim().trim_matches('"'), text))
 }
 
 fn has_ids(lines: &[Box<str>]) -> bool {

@@ -38,8 +38,9 @@ pub fn split<'a>(line: &'a str, tokens: &mut Vec<&'a str>) {
 fn token_length(text: &str) -> usize {
     let mut characters = text.char_indices().peekable();
     let Some((_, mut previous)) = characters.next() else { return 0 };
-    let opens_word = previous == '%' || APOSTROPHES.contains(&previous);
-    if !is_word_character(previous) && !(opens_word && characters.peek().is_some_and(|next| next.1.is_alphabetic())) {
+    let opens_word = (previous == '%' || APOSTROPHES.contains(&previous))
+        && characters.peek().is_some_and(|next| next.1.is_alphabetic());
+    if !is_word_character(previous) && !opens_word {
         return previous.len_utf8();
     }
     while let Some((at, c)) = characters.next() {

@@ -125,13 +125,9 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let (lexicon, collapses) = rayon::join(|| corpus.lexicon(&links), || corpus.collapses(&links));
     progress.finish();
     const SHOWN: usize = 5;
-    for collapse in collapses.iter().take(SHOWN) {
-        let (first, last) = (places.name(collapse.pairs.start), places.name(collapse.pairs.end - 1));
-        let (rate, normal) = (100.0 * collapse.rate, 100.0 * collapse.normal);
-        eprintln!(
-            "warning: alignment collapses from about {first} to {last}: {rate:.0}% of common words get a usual \
-             translation, against {normal:.0}% at best. Check whether the lines have shifted."
-        );
+    for pairs in collapses.iter().take(SHOWN) {
+        let (first, last) = (places.name(pairs.start), places.name(pairs.end - 1));
+        eprintln!("warning: alignment collapses from about {first} to {last}; check whether the lines have shifted");
     }
     if collapses.len() > SHOWN {
         eprintln!("warning: it collapses in {} more places", collapses.len() - SHOWN);

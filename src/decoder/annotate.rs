@@ -36,13 +36,13 @@ pub struct AnnotateOptions {
     /// The case of the decoder's models.
     pub case: DecoderCase,
     /// The power to which probabilities are raised, as Moses gives those of mark-up little weight.
-    #[schema(minimum = 0, maximum = 20)]
+    #[schema(minimum = 0, maximum = 50)]
     pub sharpness: f32,
 }
 
 impl Default for AnnotateOptions {
     fn default() -> Self {
-        Self { markup: Markup::Moses, top: 5, case: DecoderCase::Auto, sharpness: 6.0 }
+        Self { markup: Markup::Moses, top: 5, case: DecoderCase::Auto, sharpness: 30.0 }
     }
 }
 
@@ -60,8 +60,8 @@ impl Annotator {
         if !(1..=100).contains(&options.top) {
             return Err(Error::Invalid(format!("top is {}, but must be from 1 to 100", options.top)));
         }
-        if !(0.0..=20.0).contains(&options.sharpness) {
-            return Err(Error::Invalid(format!("sharpness is {}, but must be from 0 to 20", options.sharpness)));
+        if !(0.0..=50.0).contains(&options.sharpness) {
+            return Err(Error::Invalid(format!("sharpness is {}, but must be from 0 to 50", options.sharpness)));
         }
         Ok(Self { source: Casing::new(source), offers: Offers::new(target, options.top), options })
     }

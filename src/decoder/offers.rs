@@ -138,7 +138,7 @@ pub fn capitals(tokens: &[(&str, bool)]) -> Vec<f32> {
     let is_inside = |&(token, _): &(&str, bool)| {
         let is_word = token.contains(char::is_alphabetic);
         let inside = is_word && !opening;
-        opening = token.ends_with(['.', '!', '?', ':', '…']) && !is_word || opening && !is_word;
+        opening = !is_word && (opening || token.ends_with(['.', '!', '?', ':', '…']));
         inside
     };
     let inside: Vec<_> = tokens.iter().map(is_inside).collect();
