@@ -19,6 +19,10 @@ const LONGEST: usize = 4;
 const TRANSLATIONS: usize = 10;
 const MIN_SHARE: f32 = 0.03;
 
+/// A run that occurs once is kept if this many source words with the same last letters have one of its pattern.
+const MIN_PATTERN: u32 = 4;
+const ENDING: usize = 3;
+
 /// Target words, padded with [`NONE`].
 type Target = [u32; LONGEST];
 const NONE: u32 = u32::MAX;
@@ -72,6 +76,7 @@ impl Corpus {
     /// The lexicon, sorted by source and then by falling weight. Weights count links.
     pub fn lexicon(&self, links: &Links) -> Lexicon {
         let mut counts: Vec<_> = self.count_translations(links).into_iter().collect();
+        self.drop_accidents(&mut counts);
         counts.par_sort_unstable();
         let entries_of = |counts: &[((u32, u32, Target), u32)]| {
             let source = clean(self.source.spelling(counts[0].0.0));
@@ -85,6 +90,22 @@ impl Corpus {
         let mut entries: Vec<_> = counts.par_chunk_by(|a, b| a.0.0 == b.0.0).flat_map_iter(entries_of).collect();
         entries.par_sort_by(|a, b| a.source.cmp(&b.source));
         Lexicon { entries }
+    }
+
+    /// Reduces to its head each run that occurs once and follows no pattern, as `-ront` to `will _` does.
+    fn drop_accidents(&self, counts: &mut [((u32, u32, Target), u32)]) {
+        let pattern = |(source, head, run): (u32, u32, Target)| {
+            let key = &self.source.keys[source as usize];
+            let ending = key.char_indices().rev().take(ENDING).last().map_or("", |(at, _)| &key[at..]);
+            (ending, run.map(|word| (word != head).then_some(word)))
+        };
+        let mut patterns = FxHashMap::<_, u32>::default();
+        counts.iter().for_each(|count| *patterns.entry(pattern(count.0)).or_default() += 1);
+        for (translation, count) in counts {
+            if *count == 1 && patterns[&pattern(*translation)] < MIN_PATTERN {
+                translation.2 = [NONE; LONGEST];
+            }
+        }
     }
 
     /// Counts by source word, the target word of its sure link, and the target words that it has to itself.
@@ -124,11 +145,14 @@ fn rank(counts: &[((u32, u32, Target), u32)]) -> Vec<(Target, u32)> {
     let total = |counts: &[(_, u32)]| counts.iter().map(|count| count.1).sum::<u32>();
     let mut weights = FxHashMap::<Target, u32>::default();
     for of_head in counts.chunk_by(|a, b| a.0.1 == b.0.1) {
-        let mut alone = total(of_head);
+        let all = total(of_head);
+        let mut alone = all;
         for &((_, _, run), count) in of_head.iter().filter(|((_, _, run), _)| run[0] != NONE) {
             *weights.entry(run).or_default() += count;
-            // A run that recurs is the translation, and its head only a part. A single one may be an accident.
-            alone -= if count > 1 { count } else { 0 };
+            // Where a word mostly has one run, that is the translation, and the head comes after it.
+            if count > 1 && 3 * count >= 2 * all {
+                alone = count - 1;
+            }
         }
         weights.insert(std::array::from_fn(|at| if at == 0 { of_head[0].0.1 } else { NONE }), alone);
     }
