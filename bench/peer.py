@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from sets import Set, rows
@@ -55,7 +56,7 @@ def trained(benchmark: Set, data: Path, work: Path) -> Path:
     return model
 
 
-def translate(model: Path, words: list[str], top: int) -> dict[str, list[str]]:
+def translate(model: Path, words: Sequence[str], top: int) -> dict[str, list[str]]:
     listed = model.with_suffix(".words")
     listed.write_text("".join(w.replace(" ", SPACE) + "\n" for w in words), "utf-8")
     output = run(

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::store::stored;
+
 /// How to translate a word.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
@@ -77,10 +79,11 @@ impl Status {
 }
 
 /// The main origin of a candidate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     /// An entry for the word itself.
+    #[value(skip)]
     Lexicon,
     /// Formal analogy with three entries, in one step or two.
     Analogy,
@@ -100,6 +103,27 @@ impl Method {
     /// The name used in JSON and TSV.
     pub fn name(self) -> &'static str {
         ["lexicon", "analogy", "compound", "spelling", "phrase", "neighbour", "copy"][self as usize]
+    }
+}
+
+stored! {
+    /// A set of methods. The default is empty.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Methods {
+        bits: u32,
+    }
+}
+
+impl Methods {
+    /// Whether `method` is one of them.
+    pub fn contains(self, method: Method) -> bool {
+        self.bits >> method as u32 & 1 == 1
+    }
+}
+
+impl FromIterator<Method> for Methods {
+    fn from_iter<I: IntoIterator<Item = Method>>(methods: I) -> Self {
+        Self { bits: methods.into_iter().fold(0, |bits, method| bits | 1 << method as u32) }
     }
 }
 

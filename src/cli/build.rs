@@ -7,6 +7,7 @@ use std::time::Instant;
 use analogon::Model;
 use analogon::model::BuildSettings;
 use analogon::progress::Progress;
+use analogon::translation::Method;
 use clap::builder::NonEmptyStringValueParser;
 use indicatif::{HumanBytes, HumanCount};
 
@@ -28,11 +29,14 @@ pub struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Build the bundled German to English model
-    #[arg(long, conflicts_with_all = ["lexicons", "source", "target", "vocabulary", "target_text", "held_out"])]
+    #[arg(long, conflicts_with_all = ["lexicons", "source", "target", "vocabulary", "target_text", "held_out", "without"])]
     starter: bool,
     /// The most entries held out to train the selector; fewer build faster and rank worse
     #[arg(long, value_name = "N", default_value_t = BuildSettings::HELD_OUT)]
     held_out: usize,
+    /// Methods to leave out, for speed or to see what they add
+    #[arg(long, value_name = "METHOD", value_delimiter = ',')]
+    without: Vec<Method>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -50,7 +54,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = match args.source.zip(args.target) {
         Some((source, target)) => {
             let (lexicon, vocabulary) = args.sources.read(&args.lexicons, &source, &target)?;
-            let settings = BuildSettings { source, target, held_out: args.held_out };
+            let settings =
+                BuildSettings { source, target, held_out: args.held_out, without: args.without.into_iter().collect() };
             Model::build(lexicon, vocabulary, &settings, &Progress::shown())?
         }
         None => models::build_starter()?,

@@ -49,7 +49,7 @@ mod starter {
 /// The model of a lexicon, kept for the next start where the cache folder can be written.
 pub fn build_or_reuse(lexicon: Lexicon, vocabulary: Vocabulary, settings: &BuildSettings) -> anyhow::Result<Model> {
     let mut content = xxhash_rust::xxh3::Xxh3Default::new();
-    (&settings.source, &settings.target, settings.held_out, &vocabulary.words).hash(&mut content);
+    (settings, &vocabulary.words).hash(&mut content);
     lexicon
         .entries
         .iter()

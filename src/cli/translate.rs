@@ -12,6 +12,7 @@ use analogon::lexicon::{Encoding, ReadOptions, WordList};
 use analogon::{Deadline, Options, Translation};
 use rayon::prelude::*;
 
+use super::input::probability;
 use super::papers::Papers;
 use super::{Threads, models};
 
@@ -60,10 +61,6 @@ enum Format {
     Json,
     /// A back-off table for Moses
     PhraseTable,
-}
-
-fn probability(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|p| (0.0..=1.0).contains(p)).ok_or("expected a number from 0 to 1")
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {

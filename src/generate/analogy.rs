@@ -13,9 +13,11 @@ use crate::text::Symbol;
 const RELATIVES: usize = 32;
 const PATHS: usize = 160;
 /// For two steps: forms that are tried between, paths to each, and rules from each.
-const MIDDLES: usize = 6;
+const MIDDLES: usize = 4;
 const FIRST_PATHS: usize = 5;
 const SECOND_RULES: usize = 5;
+/// Two steps take only alternations that translate one form in so many.
+const PRODUCTIVE: f32 = 5_000.0;
 
 /// What the paths to a candidate were like. The rule and stem are those of the best path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -121,22 +123,30 @@ pub fn propose(generators: &Generators, word: &[Symbol], buffers: &mut Buffers, 
     }
 }
 
-/// Reaches a known form through one that the lexicon lacks, if one step found nothing convincing.
+/// Reaches a known form through one that the lexicon lacks, if the other generators found nothing convincing.
 pub fn propose_in_two_steps(generators: &Generators, word: &[Symbol], buffers: &mut Buffers, pool: &mut Pool) {
     let Generators { dictionary, rules, language, .. } = generators;
     let Buffers { relatives, paths, middles, texts: [middle, between, text] } = buffers;
-    if pool.proposals.iter().any(|proposal| proposal.analogy.any > 0.35 && proposal.attestation.known == 1) {
+    if pool
+        .proposals
+        .iter()
+        .any(|proposal| proposal.support.iter().sum::<f32>() * language.plausibility(proposal.attestation) > 0.5)
+    {
         return;
     }
+    let least_productivity = dictionary.len().min(300_000) as f32 / PRODUCTIVE;
     middles.clear();
     rules.sources.fitting(word, &mut |group| {
         // An alternation that takes more off the word is likelier to be the one that made it.
         let from = rules.sources.get(group.start).from;
         let specificity = (1 + from.front.len() + from.tail.len()).pow(2) as f32;
-        middles.extend(group.map(|id| (id, rules.productivity(id) * specificity)));
+        middles.extend(
+            group
+                .filter(|&id| rules.productivity(id) >= least_productivity)
+                .map(|id| (id, rules.productivity(id) * specificity)),
+        );
     });
     keep_best(middles, MIDDLES * 2, |middle| middle.1);
-    let least_productivity = dictionary.len().min(300_000) as f32 / 10_000.0;
     let mut tried = 0;
     for &(id, _) in middles.iter() {
         rules.sources.get(id).apply(word, middle);

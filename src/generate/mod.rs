@@ -25,6 +25,7 @@ use crate::Deadline;
 use crate::search::{Dictionary, KeyPair, Rules};
 use crate::store::stored;
 use crate::text::Symbol;
+use crate::translation::{Method, Methods};
 
 stored! {
     /// All generators, and the dictionary that they were learned from.
@@ -37,6 +38,7 @@ stored! {
         rules: Rules,
         speller: Option<Speller>,
         compounds: Compounds,
+        without: Methods,
     }
 }
 
@@ -50,24 +52,26 @@ pub struct Workspace {
 }
 
 impl Generators {
-    pub fn learn(pairs: Vec<KeyPair>, vocabulary: &WordCounts) -> Self {
+    /// Learns all generators but those `without` which the user wants to do.
+    pub fn learn(pairs: Vec<KeyPair>, vocabulary: &WordCounts, without: Methods) -> Self {
         let own = Dictionary::new(pairs.clone());
         let (phrases, taught) = timed("phrases", || Phrases::learn(&own));
-        let dictionary = match taught.is_empty() {
+        let dictionary = match taught.is_empty() || without.contains(Method::Phrase) {
             true => own,
             false => {
                 Dictionary::new(pairs.into_iter().chain(taught.iter().map(|(s, t, w)| (&s[..], &t[..], *w))).collect())
             }
         };
+        let spelling = || if without.contains(Method::Spelling) { None } else { Speller::learn(&dictionary) };
         let ((speller, affinity), (rules, (compounds, language))) = rayon::join(
-            || (timed("spelling", || Speller::learn(&dictionary)), timed("affinity", || Affinity::learn(&dictionary))),
+            || (timed("spelling", spelling), timed("affinity", || Affinity::learn(&dictionary))),
             || {
                 let compounds = timed("compounds", || Compounds::learn(&dictionary));
                 let language = timed("language", || TargetLanguage::learn(&dictionary, vocabulary));
                 (timed("rules", || Rules::induce(&dictionary)), (compounds, language))
             },
         );
-        Self { dictionary, language, affinity, phrases, rules, speller, compounds }
+        Self { dictionary, language, affinity, phrases, rules, speller, compounds, without }
     }
 
     /// Fills the workspace's pool for the key `word`. Returns false if the deadline cut that short.
@@ -80,22 +84,27 @@ impl Generators {
         work: &mut Workspace,
         deadline: &Deadline,
     ) -> bool {
+        use Generator::*;
         let Workspace { pool, analogy, beam, chart } = work;
-        let is_term = is_term(word);
         // The cheap and dependable come first, so that a short deadline still gets them.
-        for step in 0..6 {
+        let order = match is_term(word) {
+            true => [Analogy, Neighbour, Compound, Phrase, TermAnalogy, Lookalike, Copy],
+            false => [Analogy, Neighbour, Compound, Spelling, TwoSteps, Lookalike, Copy],
+        };
+        for generator in order.into_iter().filter(|generator| !self.without.contains(generator.method())) {
             if deadline.passed() {
                 return false;
             }
-            match step {
-                0 => analogy::propose(self, word, analogy, pool),
-                1 => neighbour::propose(self, word, pool),
-                2 => self.compounds.propose(self, word, chart, pool),
-                3 if is_term => self.phrases.compose(self, word, words, deadline, pool),
-                4 if is_term => self.phrases.analogise(self, word, deadline, pool),
-                3 => self.speller.iter().for_each(|speller| speller.propose(&self.language, word, beam, pool)),
-                4 => analogy::propose_in_two_steps(self, word, analogy, pool),
-                _ => neighbour::propose_copy(self, word, pool),
+            match generator {
+                Analogy => analogy::propose(self, word, analogy, pool),
+                TwoSteps => analogy::propose_in_two_steps(self, word, analogy, pool),
+                TermAnalogy => self.phrases.analogise(self, word, deadline, pool),
+                Neighbour | Family => neighbour::propose(self, word, pool),
+                Lookalike => neighbour::propose_lookalikes(&self.language, word, pool),
+                Compound => self.compounds.propose(self, word, chart, pool),
+                Spelling => self.speller.iter().for_each(|speller| speller.propose(&self.language, word, beam, pool)),
+                Phrase => self.phrases.compose(self, word, words, deadline, pool),
+                Copy => neighbour::propose_copy(self, word, pool),
             }
         }
         true

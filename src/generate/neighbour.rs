@@ -2,14 +2,17 @@
 //! target words that look like the word, and the word itself.
 
 use super::evidence::Reason;
-use super::{Generator, Generators, Pool, sigmoid};
+use super::{Generator, Generators, Pool, TargetLanguage, sigmoid};
 use crate::search::{FormId, near};
-use crate::store::{Trie, keep_best};
-use crate::text::{Likeness, Symbol, common_prefix};
+use crate::store::keep_best;
+use crate::text::{HYPHEN, Likeness, Symbol, common_prefix, common_suffix, is_digit, string};
+use crate::translation::Pair;
 
-/// Forms that are looked at on each side of the word in sorted order, and forms that are used.
-const REACH: u32 = 10;
+/// Forms that are looked at on each side of the word when sorted by start and by ending, and forms that are used.
+const REACH: usize = 12;
 const NEIGHBOURS: usize = 10;
+/// Forms that vouch for the start of a candidate, and for its end.
+const WITNESSES: usize = 6;
 /// Translations that are inflected, and in how many ways.
 const FAMILIES: usize = 5;
 const INFLECTIONS: usize = 16;
@@ -46,12 +49,27 @@ fn neighbours(generators: &Generators, word: &[Symbol], pool: &mut Pool) -> Vec<
     let dictionary = &generators.dictionary;
     let (mut found, len) = (Vec::with_capacity(32), word.len() as f32);
     let (Ok(place) | Err(place)) = dictionary.forms.search(word);
-    for form in (place.saturating_sub(REACH)..(place + REACH).min(dictionary.len() as u32)).map(FormId) {
+    let ending = dictionary.by_ending.partition_point(|&form| dictionary.form(form).iter().rev().lt(word.iter().rev()));
+    let around = |place: usize| place.saturating_sub(REACH)..(place + REACH).min(dictionary.len());
+    let by_start = around(place as usize).map(|form| FormId(form as u32));
+    let (starts, mut sharers) = (by_start.len(), [Vec::with_capacity(2 * REACH), Vec::with_capacity(2 * REACH)]);
+    for (at, form) in by_start.chain(dictionary.by_ending[around(ending)].iter().copied()).enumerate() {
         let other = dictionary.form(form);
-        let shared = common_prefix(word, other) as f32;
         if other != word {
-            pool.surroundings.prefix = pool.surroundings.prefix.max(shared);
+            let prefix = common_prefix(word, other);
+            let suffix = common_suffix(&word[prefix..], &other[prefix..]);
+            let (side, shared) = if at < starts { (0, prefix) } else { (1, common_suffix(word, other)) };
+            sharers[side].push((form, shared as f32 / len));
+            pool.surroundings.prefix = pool.surroundings.prefix.max(prefix as f32);
+            // Words end alike by chance far more often than they start alike.
+            let shared = prefix as f32 + (suffix as f32 - 2.0).max(0.0) * 0.8;
             found.push(Neighbour { form, closeness: 2.0 * shared / (len + other.len() as f32), variant: 0.0 });
+        }
+    }
+    for (sharers, witnesses) in sharers.iter_mut().zip(&mut pool.witnesses) {
+        keep_best(sharers, WITNESSES, |sharer| sharer.1);
+        for &(form, share) in sharers.iter() {
+            witnesses.extend(dictionary.senses(form).iter().take(3).map(|sense| (sense.target, share, sense.salience)));
         }
     }
     // A stem sorts far from the word when many longer forms lie between.
@@ -66,7 +84,7 @@ fn neighbours(generators: &Generators, word: &[Symbol], pool: &mut Pool) -> Vec<
         pool.surroundings.head = len - start as f32;
         found.push(Neighbour { form, closeness: 1.0 - start as f32 / len, variant: 0.0 });
     }
-    near(&dictionary.trie, word, u8::from(word.len() > 3), |form, edits| {
+    near(&dictionary.trie, word, if word.len() > 3 { 0 } else { usize::MAX }, |form, edits| {
         if dictionary.form(FormId(form)) != word {
             let closeness = 1.0 - f32::from(edits) * 1.2 / len;
             found.push(Neighbour { form: FormId(form), closeness, variant: f32::from(2 - edits) });
@@ -128,23 +146,49 @@ pub fn propose(generators: &Generators, word: &[Symbol], pool: &mut Pool) {
     }
 }
 
-/// Proposes the word itself, and the target words that are almost it, unless the languages never write alike.
+/// Proposes the target words that are almost the word, or almost one of its best candidates.
+pub fn propose_lookalikes(language: &TargetLanguage, word: &[Symbol], pool: &mut Pool) {
+    propose_hyphenations(language, word, pool);
+    let (likeness, mut found) = (Likeness::new(word), Vec::new());
+    near(&language.words, word, if word.len() > 6 { 4 } else { usize::MAX }, |lookalike, _| found.push(lookalike));
+    found.sort_unstable();
+    found.dedup();
+    for text in found.into_iter().map(|lookalike| &language.spellings[lookalike]).filter(|&text| text != word) {
+        pool.add(language, text, Generator::Lookalike, 0.01 * likeness.ratio(text).powi(8), || Reason::Lookalike);
+    }
+}
+
+/// Proposes the best candidates so far with a hyphen put in or taken out, where the target language has that.
+fn propose_hyphenations(language: &TargetLanguage, word: &[Symbol], pool: &mut Pool) {
+    let mut best: Vec<(u32, f32)> =
+        (0..).zip(pool.proposals.iter().map(|proposal| proposal.support.iter().sum())).collect();
+    keep_best(&mut best, 3, |candidate| candidate.1);
+    let mut variant = Vec::new();
+    for (candidate, support) in best {
+        let text = pool.texts[candidate].to_vec();
+        for at in 2..text.len().saturating_sub(1).min(24) {
+            let (gap, rest): (&[Symbol], _) =
+                if text[at] == HYPHEN { (&[], &text[at + 1..]) } else { (&[HYPHEN], &text[at..]) };
+            variant.clear();
+            [&text[..at], gap, rest].iter().for_each(|piece| variant.extend_from_slice(piece));
+            let seen = language.lookup(&variant);
+            if seen.frequency > 0 || seen.uses > 0 {
+                let [word, text, spelled] = [word, &text, &variant].map(string);
+                let reason = || Reason::Units(vec![Pair::new(&word, &text), Pair::new(&text, &spelled)]);
+                pool.add(language, &variant, Generator::Lookalike, 0.05 * support, reason);
+            }
+        }
+    }
+}
+
+/// Proposes the word itself, unless the two languages never write alike.
 pub fn propose_copy(generators: &Generators, word: &[Symbol], pool: &mut Pool) {
     let Generators { language, affinity, .. } = generators;
     pool.surroundings.copying = affinity.copying(word);
-    let has_known_start = word.iter().any(|&symbol| language.words.child(Trie::ROOT, symbol).is_some());
-    if affinity.copy_rate == 0.0 && !has_known_start {
-        return;
+    if affinity.copy_rate > 0.0
+        || word.iter().any(|&symbol| is_digit(symbol) || language.letters.has_seen(symbol.into()))
+    {
+        let chance = sigmoid(pool.surroundings.copying).min(0.02 + 3.0 * affinity.copy_rate);
+        pool.add(language, word, Generator::Copy, chance, || Reason::None);
     }
-    let chance = sigmoid(pool.surroundings.copying).min(0.02 + 3.0 * affinity.copy_rate);
-    pool.add(language, word, Generator::Copy, chance, || Reason::None);
-    let likeness = Likeness::new(word);
-    near(&language.words, word, u8::from(word.len() > 6), |found, _| {
-        let text = &language.spellings[found];
-        if text != word {
-            let support = 0.01 * likeness.ratio(text).powi(8);
-            pool.add(language, text, Generator::Lookalike, support, || Reason::Lookalike).support
-                [Generator::Lookalike as usize] = support;
-        }
-    });
 }

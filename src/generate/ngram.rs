@@ -1,11 +1,12 @@
 //! An n-gram model over any numbered symbols, with modified Kneser-Ney smoothing.
 //!
-//! It is stored as an automaton: a state is the longest context that the model has seen.
+//! It is stored as an automaton: a state is the longest context that the model has seen. A state's arcs
+//! lie together, since waiting for memory is most of what scoring costs.
 
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
-use crate::store::{Table, stored};
+use crate::store::stored;
 
 /// A context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -15,6 +16,7 @@ pub struct State(u32);
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 struct Arc {
+    symbol: u32,
     log_probability: f32,
     next: State,
 }
@@ -22,19 +24,14 @@ struct Arc {
 stored! {
     /// Gives natural logarithms of probabilities.
     pub struct NGram {
-        arcs: Table<Arc>,
-        /// By state, the way to the next shorter context.
-        back_offs: Vec<Arc>,
+        /// A state is the index of its back-off arc, whose `symbol` counts the sorted arcs that follow it.
+        arcs: Vec<Arc>,
         start: u32,
     }
 }
 
 const START: u32 = u32::MAX - 1;
 const END: u32 = u32::MAX - 2;
-
-fn arc_key(state: u32, symbol: u32) -> u64 {
-    u64::from(state) << 32 | u64::from(symbol)
-}
 
 /// An n-gram while it is counted.
 #[derive(Clone, Default)]
@@ -83,26 +80,50 @@ impl NGram {
         }
         let uniform = 1.0 / (grams.iter().filter(|gram| gram.order == 1).count() + 1) as f32;
 
+        // Short contexts go first, so that those in constant use stay in the cache together.
+        let is_state =
+            |id: usize| id == 0 || totals[id] > 0.0 && (grams[id].order < 3 || grams[id].occurrences >= least_context);
+        let mut sizes = vec![0u32; grams.len()];
+        grams[2..].iter().for_each(|gram| sizes[gram.context as usize] += 1);
+        let mut contexts: Vec<usize> = (0..grams.len()).filter(|&id| is_state(id)).collect();
+        contexts.sort_by_key(|&id| grams[id].order.min(4));
+        let (mut states, mut len) = (vec![State(0); grams.len()], 0);
+        for &id in &contexts {
+            states[id] = State(len);
+            len += 1 + sizes[id];
+        }
+
         // A gram comes after its context and its shorter gram, so one pass has what it needs.
-        let mut probabilities = vec![uniform; grams.len()];
-        let (mut states, mut is_state) = (vec![State(0); grams.len()], vec![true; grams.len()]);
-        let unseen = (spared[0] + 1.0) / (totals[0] + 1.0) * uniform;
-        let (mut arcs, mut back_offs) = (Vec::new(), vec![Arc { log_probability: unseen.ln(), next: State(0) }]);
+        let (mut probabilities, mut arcs) = (vec![uniform; grams.len()], vec![Arc::zeroed(); len as usize]);
+        arcs[0].log_probability = ((spared[0] + 1.0) / (totals[0] + 1.0) * uniform).ln();
         for (id, gram) in grams.iter().enumerate().skip(1) {
             let (context, shorter) = (gram.context as usize, gram.shorter as usize);
-            is_state[id] = totals[id] > 0.0 && (gram.order < 3 || gram.occurrences >= least_context);
-            states[id] = if is_state[id] { State(back_offs.len() as u32) } else { states[shorter] };
-            if is_state[id] {
-                back_offs.push(Arc { log_probability: (spared[id] / totals[id]).ln(), next: states[shorter] });
+            if is_state(id) {
+                arcs[states[id].0 as usize] =
+                    Arc { symbol: 0, log_probability: (spared[id] / totals[id]).ln(), next: states[shorter] };
+            } else {
+                states[id] = states[shorter];
             }
-            if gram.symbol != START && is_state[context] {
+            if gram.symbol != START && is_state(context) {
                 let own = gram.count() as f32 - discount(gram);
                 probabilities[id] = (own + spared[context] * probabilities[shorter]) / totals[context];
-                let arc = Arc { log_probability: probabilities[id].ln(), next: states[id] };
-                arcs.push((arc_key(states[context].0, gram.symbol), arc));
+                let head = states[context].0 as usize;
+                arcs[head].symbol += 1;
+                let place = head + arcs[head].symbol as usize;
+                arcs[place] = Arc { symbol: gram.symbol, log_probability: probabilities[id].ln(), next: states[id] };
             }
         }
-        Self { arcs: arcs.into_iter().collect(), back_offs, start: states[1].0 }
+        for id in contexts {
+            arcs[states[id].0 as usize + 1..][..sizes[id] as usize].sort_unstable_by_key(|arc| arc.symbol);
+        }
+        Self { arcs, start: states[1].0 }
+    }
+
+    /// A state's back-off arc and its other arcs.
+    #[inline]
+    fn arcs(&self, state: State) -> (Arc, &[Arc]) {
+        let back_off = self.arcs[state.0 as usize];
+        (back_off, &self.arcs[state.0 as usize + 1..][..back_off.symbol as usize])
     }
 
     /// The context at the start of a sequence.
@@ -115,16 +136,20 @@ impl NGram {
     pub fn step(&self, state: &mut State, symbol: u32) -> f32 {
         let mut score = 0.0;
         loop {
-            if let Some(arc) = self.arcs.get(arc_key(state.0, symbol)) {
-                *state = arc.next;
-                return score + arc.log_probability;
+            let (back_off, arcs) = self.arcs(*state);
+            if let Ok(found) = arcs.binary_search_by_key(&symbol, |arc| arc.symbol) {
+                *state = arcs[found].next;
+                return score + arcs[found].log_probability;
             }
-            let back_off = self.back_offs[state.0 as usize];
             score += back_off.log_probability;
             if std::mem::replace(state, back_off.next) == Self::ANYWHERE {
                 return score;
             }
         }
+    }
+
+    pub fn has_seen(&self, symbol: u32) -> bool {
+        self.arcs(Self::ANYWHERE).1.binary_search_by_key(&symbol, |arc| arc.symbol).is_ok()
     }
 
     /// Scores the end of the sequence.

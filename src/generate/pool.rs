@@ -20,7 +20,7 @@ pub enum Generator {
     Neighbour,
     /// An inflection of such a translation.
     Family,
-    /// A target word spelled almost like the word.
+    /// A target word spelled almost like the word, or like another candidate.
     Lookalike,
     Copy,
     /// A term composed from its parts, or a word that the lexicon's terms teach.
@@ -76,6 +76,9 @@ pub struct Pool {
     pub proposals: Vec<Proposal>,
     /// The entries of similar known words, each with its weight as a hint.
     pub hints: Vec<(FormId, TargetId, f32)>,
+    /// The translations of the forms that start most like the word, and of those that end most like it,
+    /// each with the share of the word that its form has, and its salience.
+    pub witnesses: [Vec<(TargetId, f32, f32)>; 2],
     pub surroundings: neighbour::Surroundings,
     /// Whether the word's own entry is to be ignored, so as to get a second opinion on it.
     pub(super) second_opinion: bool,
@@ -90,6 +93,7 @@ impl Pool {
         self.texts.clear();
         self.proposals.clear();
         self.hints.clear();
+        self.witnesses.iter_mut().for_each(Vec::clear);
         self.reasons.clear();
         self.numbers.clear();
         self.surroundings = Default::default();

@@ -21,6 +21,7 @@ use crate::measures::HeldOut;
 use crate::progress::Progress;
 use crate::store::stored;
 use crate::text::Casing;
+use crate::translation::Methods;
 use crate::{Error, Lexicon, Result, Vocabulary};
 
 /// The most bytes of text in a lexicon and its vocabulary, so that every offset fits 32 bits.
@@ -28,7 +29,7 @@ const MOST_TEXT: usize = 1 << 30;
 
 stored! {
     /// What a model is built with, besides its data.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
     pub struct BuildSettings {
         /// The source language's tag.
         pub source: String,
@@ -36,6 +37,8 @@ stored! {
         pub target: String,
         /// The most entries held out to train the selector. Fewer build faster and rank worse.
         pub held_out: usize,
+        /// Methods to leave out, for speed or to see what they add.
+        pub without: Methods,
     }
 }
 
@@ -45,7 +48,7 @@ impl BuildSettings {
 
     /// The defaults for a language pair.
     pub fn new(source: &str, target: &str) -> Self {
-        Self { source: source.into(), target: target.into(), held_out: Self::HELD_OUT }
+        Self { source: source.into(), target: target.into(), held_out: Self::HELD_OUT, without: Methods::default() }
     }
 
     fn casings(&self) -> Casings {
@@ -131,7 +134,7 @@ impl Model {
             return Err(Error::Invalid("the lexicon has no pair to learn from".into()));
         }
         let ((engine, [on_words, on_terms]), capitals) = rayon::join(
-            || train::train(&entries, &vocabulary, &casings, settings.held_out, progress),
+            || train::train(&entries, &vocabulary, settings, progress),
             || Capitals::learn(&entries, &vocabulary, &casings),
         );
         progress.finish();

@@ -5,10 +5,12 @@
 
 use rayon::prelude::*;
 
+use super::BuildSettings;
 use super::capitals::Casings;
 use super::engine::{Desk, Engine, Task};
 use super::entries::{Entries, Words};
 use crate::generate::{Generators, WordCounts, is_term, words_of};
+use crate::lexicon::Standing;
 use crate::measures::HeldOut;
 use crate::progress::Progress;
 use crate::search::{Dictionary, FormId, KeyPair};
@@ -19,7 +21,8 @@ use crate::text::{self, Symbol};
 /// The share of forms held out at a time. With more, they would lack relatives that real unknown words have.
 const FOLD_SHARE: f32 = 0.1;
 /// The most pairs that all folds together learn from, which bounds the time they take.
-const FOLD_PAIRS: usize = 330_000;
+const FOLD_PAIRS: usize = 220_000;
+const MOST_FOLDS: usize = 10;
 /// A lexicon with fewer forms is too small to hold any out.
 const LEAST_FORMS: usize = 80;
 
@@ -71,8 +74,11 @@ impl Keys {
         let mut forms: Vec<u32> = forms.into_iter().filter(|form| form.1 <= heaviest).map(|form| form.0).collect();
         forms.par_sort_by_cached_key(|&form| (hash(&self.sources[form]), form));
         let is_asked = |form: &u32| !text::is_copied(&text::string(&self.sources[*form]));
-        let forms: Vec<u32> =
-            forms.into_iter().filter(is_asked).take(most.min(size * (FOLD_PAIRS / self.pairs.len()).max(1))).collect();
+        let forms: Vec<u32> = forms
+            .into_iter()
+            .filter(is_asked)
+            .take(most.min(size * (FOLD_PAIRS / self.pairs.len()).clamp(1, MOST_FOLDS)))
+            .collect();
         // A last fold that is small would cost as much as any other.
         let mut folds: Vec<Vec<u32>> =
             forms.chunks(size).filter(|fold| fold.len() * 2 > size).map(<[u32]>::to_vec).collect();
@@ -107,13 +113,21 @@ fn without<'a>(vocabulary: &WordCounts, held_out: impl Iterator<Item = KeyPair<'
     rest
 }
 
-/// A key and its right translations.
-type Question<'a> = (&'a [Symbol], Vec<&'a [Symbol]>);
+/// A key and its right translations, which are doubtful if they rest on an aligner's single link.
+#[derive(Clone)]
+struct Question<'a> {
+    key: &'a [Symbol],
+    right: Vec<&'a [Symbol]>,
+    is_doubtful: bool,
+}
 
 /// The words that only held-out terms teach: just those that a new term brings.
 fn taught_words<'a>(all: &'a Dictionary, fold: &Dictionary, keys: &Keys) -> Vec<Question<'a>> {
     let is_new = |&form: &FormId| fold.find(all.form(form)).is_none() && keys.sources.search(all.form(form)).is_err();
-    all.ids().filter(is_new).map(|form| (all.form(form), all.translations(form).collect())).collect()
+    all.ids()
+        .filter(is_new)
+        .map(|form| Question { key: all.form(form), right: all.translations(form).collect(), is_doubtful: true })
+        .collect()
 }
 
 fn examples(folds: &[(&Generators, Vec<Question>)], words: &Selector, progress: &Progress) -> Examples {
@@ -124,9 +138,9 @@ fn examples(folds: &[(&Generators, Vec<Question>)], words: &Selector, progress: 
         .collect();
     let answered = batches.into_par_iter().map_init(Desk::default, |desk, (generators, batch)| {
         let mut examples = Examples::default();
-        for (key, right) in batch {
+        for Question { key, right, is_doubtful } in batch {
             Task::new(generators, words).shortlist(key, desk);
-            examples.push(&desk.shortlist, |candidate| right.contains(&&desk.work.pool.texts[candidate]));
+            examples.push(&desk.shortlist, *is_doubtful, |candidate| right.contains(&&desk.work.pool.texts[candidate]));
         }
         progress.advance(batch.len());
         examples
@@ -137,23 +151,26 @@ fn examples(folds: &[(&Generators, Vec<Question>)], words: &Selector, progress: 
     })
 }
 
-/// The engine, and how it did on held-out words and on held-out terms. At most `most` forms are held out.
+/// The engine, and how it did on held-out words and on held-out terms.
 pub fn train(
     entries: &Entries,
     vocabulary: &Words,
-    casings: &Casings,
-    most: usize,
+    settings: &BuildSettings,
     progress: &Progress,
 ) -> (Engine, [Option<HeldOut>; 2]) {
+    let casings = &settings.casings();
     let (keys, vocabulary) = rayon::join(|| Keys::new(entries, casings), || vocabulary.keyed(&casings.target));
-    let folds = keys.folds(most);
+    let folds = keys.folds(settings.held_out);
     let share_origin = !folds.is_empty() && keys.share_origin(&vocabulary);
     progress.stage("Learning rules and spellings", folds.len() + 1);
     let learn_without = |fold: &[u32]| {
         let is_held_out = |form| fold.binary_search(&form).is_ok();
         let rest = share_origin.then(|| without(&vocabulary, keys.pairs(is_held_out)));
-        let generators =
-            Generators::learn(keys.pairs(|form| !is_held_out(form)).collect(), rest.as_ref().unwrap_or(&vocabulary));
+        let generators = Generators::learn(
+            keys.pairs(|form| !is_held_out(form)).collect(),
+            rest.as_ref().unwrap_or(&vocabulary),
+            settings.without,
+        );
         progress.advance(1);
         generators
     };
@@ -162,9 +179,15 @@ pub fn train(
 
     let (mut words, mut terms) = (Vec::new(), Vec::new());
     for (fold, of_fold) in folds.iter().zip(&of_folds) {
-        let questions = fold.iter().map(|&form| (&keys.sources[form], keys.translations(form)));
+        let is_doubtful =
+            |form| entries.reviewed(form).all(|entry| entry.standing == Standing::Aligned && entry.weight < 2.0);
+        let questions = fold.iter().map(|&form| Question {
+            key: &keys.sources[form],
+            right: keys.translations(form),
+            is_doubtful: is_doubtful(form),
+        });
         let (of_terms, mut of_words): (Vec<Question>, Vec<Question>) =
-            questions.partition(|question| is_term(question.0));
+            questions.partition(|question| is_term(question.key));
         if !of_terms.is_empty() {
             let taught = taught_words(&generators.dictionary, &of_fold.dictionary, &keys);
             of_words.extend(spread(taught.len(), of_terms.len()).map(|word| taught[word].clone()));

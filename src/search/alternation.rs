@@ -8,12 +8,13 @@
 //! | faillites | faillite | `…s → …` |
 //! | gemacht | machen | `ge…t → …en` |
 //! | häuser | haus | `…ä??er → …a??` |
+//! | rakes of cars | rake of cars | `…s → …`, in the first word |
 //!
 //! Two pairs that one alternation relates always form a formal analogy.
 
 use super::dictionary::mean_word_length;
 use crate::store::{Rows, stored};
-use crate::text::{Likeness, Symbol, common_prefix, common_suffix};
+use crate::text::{Likeness, SPACE, Symbol, common_prefix, common_suffix};
 
 /// In a tail, a symbol that both forms keep.
 pub const KEPT: Symbol = 1;
@@ -42,26 +43,33 @@ pub struct Affixes<'a> {
 pub struct Alternation<'a> {
     pub from: Affixes<'a>,
     pub to: Affixes<'a>,
+    /// Whether it changes the first of several words. Only translations do that.
+    pub first_word: bool,
 }
 
 impl<'a> Alternation<'a> {
-    /// The encoding is three lengths, then the four affixes.
+    /// The encoding is three lengths and a flag, then the four affixes.
     pub fn decode(code: &'a [Symbol]) -> Self {
-        let (from_front, rest) = code[3..].split_at(code[0].into());
+        let (from_front, rest) = code[4..].split_at(code[0].into());
         let (from_tail, rest) = rest.split_at(code[1].into());
         let (front, tail) = rest.split_at(code[2].into());
-        Self { from: Affixes { front: from_front, tail: from_tail }, to: Affixes { front, tail } }
+        Self {
+            from: Affixes { front: from_front, tail: from_tail },
+            to: Affixes { front, tail },
+            first_word: code[3] == 1,
+        }
     }
 
     pub fn encode(&self, code: &mut Vec<Symbol>) {
         let affixes = [self.from.front, self.from.tail, self.to.front, self.to.tail];
         code.clear();
         code.extend(affixes[..3].iter().map(|affix| affix.len() as Symbol));
+        code.push(self.first_word.into());
         affixes.iter().for_each(|affix| code.extend_from_slice(affix));
     }
 
     pub fn reversed(self) -> Self {
-        Self { from: self.to, to: self.from }
+        Self { from: self.to, to: self.from, ..self }
     }
 
     /// Whether it only changes one end of a form.
@@ -75,6 +83,7 @@ impl<'a> Alternation<'a> {
     #[inline]
     pub fn split<'f>(&self, form: &'f [Symbol]) -> Option<(&'f [Symbol], &'f [Symbol])> {
         let Affixes { front, tail } = self.from;
+        let form = if self.first_word { &form[..first_space(form)?] } else { form };
         let stem_end = form.len().checked_sub(tail.len()).filter(|&end| end > front.len())?;
         let fits = |pattern: &[Symbol], text: &[Symbol]| pattern.iter().zip(text).all(|(&p, &s)| p == s || p == KEPT);
         (fits(tail, &form[stem_end..]) && fits(front, form)).then(|| (&form[front.len()..stem_end], &form[stem_end..]))
@@ -96,6 +105,7 @@ impl<'a> Alternation<'a> {
         out.extend_from_slice(self.to.front);
         out.extend_from_slice(stem);
         out.extend(self.new_tail(tail));
+        out.extend_from_slice(&form[self.from.front.len() + stem.len() + tail.len()..]);
         true
     }
 }
@@ -127,8 +137,21 @@ impl Morphology {
             true => Affixes { front: &[], tail: &form[prefix..] },
             false => Affixes { front: &form[..form.len() - suffix], tail: &[] },
         });
-        Alternation { from, to }.encode(code);
+        Alternation { from, to, first_word: false }.encode(code);
         true
+    }
+
+    /// Encodes the change of one affix in the first word, if that is all that differs between two phrases.
+    pub fn in_first_word(&self, from: &[Symbol], to: &[Symbol], code: &mut Vec<Symbol>) -> bool {
+        let Some((i, j)) = first_space(from).zip(first_space(to)) else { return false };
+        let is_found = from[i..] == to[j..]
+            && common_prefix(from, to) >= self.shortest_stem
+            && from != to
+            && self.plain(&from[..i], &to[..j], code);
+        if is_found {
+            code[3] = 1;
+        }
+        is_found
     }
 
     /// Encodes the circumfix or inner change that turns `from`, whose `likeness` is given, into `to`.
@@ -150,10 +173,15 @@ impl Morphology {
             form.split_off(stem[side] + stem_len)
         });
         let from = Affixes { front: &from[..stem[0]], tail: &tails[0] };
-        let alternation = Alternation { from, to: Affixes { front: &to[..stem[1]], tail: &tails[1] } };
+        let alternation =
+            Alternation { from, to: Affixes { front: &to[..stem[1]], tail: &tails[1] }, first_word: false };
         alternation.encode(code);
         !alternation.is_plain() && tails.iter().all(|tail| tail.len() <= LONGEST_TAIL)
     }
+}
+
+fn first_space(form: &[Symbol]) -> Option<usize> {
+    form.iter().position(|&symbol| symbol == SPACE)
 }
 
 /// Appends the starts and length of the longest common run, and likewise on each side of it, in order.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use crate::store::{Rows, Trie, spread, stored};
+use crate::store::{Rows, Table, Trie, hash, spread, stored};
 use crate::text::{SPACE, Symbol};
 
 /// A source form, by its rank in sorted order.
@@ -36,12 +36,17 @@ stored! {
         pub targets: Rows<Symbol>,
         pub trie: Trie,
         senses: Rows<Sense>,
+        /// The forms in the order of their reversed keys.
+        pub by_ending: Vec<FormId>,
+        /// By target, a few of the forms that it translates; and the targets by their fingerprints.
+        origins: Rows<FormId>,
+        target_ids: Table<TargetId>,
     }
 }
 
 impl Dictionary {
     /// The translations of a form that the engine draws on. The cap bounds every loop over senses.
-    pub const SENSES: usize = 8;
+    pub const SENSES: usize = 12;
 
     /// Repeated pairs add up. Among equal weights, the earlier pair ranks first.
     pub fn new(mut pairs: Vec<KeyPair>) -> Self {
@@ -75,7 +80,20 @@ impl Dictionary {
             row.sort_by(|a, b| b.weight.total_cmp(&a.weight));
             senses.push(row.drain(..));
         }
-        Self { trie: Trie::new(&forms), forms, targets, senses }
+        let mut by_ending: Vec<FormId> = (0..forms.len() as u32).map(FormId).collect();
+        by_ending.par_sort_unstable_by(|a, b| forms[a.0].iter().rev().cmp(forms[b.0].iter().rev()));
+        let mut reversed: Vec<_> = senses
+            .iter()
+            .zip(0..)
+            .flat_map(|(row, form)| row.iter().map(move |sense| (sense.target, FormId(form))))
+            .collect();
+        reversed.par_sort_unstable();
+        let mut origins = Rows::default();
+        reversed
+            .chunk_by(|a, b| a.0 == b.0)
+            .for_each(|same| _ = origins.push(spread(same.len(), Self::SENSES).map(|i| same[i].1)));
+        let target_ids = targets.iter().map(hash).zip((0..).map(TargetId)).collect();
+        Self { trie: Trie::new(&forms), forms, targets, senses, by_ending, origins, target_ids }
     }
 
     pub fn len(&self) -> usize {
@@ -116,6 +134,12 @@ impl Dictionary {
     /// The keys of a form's main translations.
     pub fn translations(&self, form: FormId) -> impl Iterator<Item = &[Symbol]> {
         self.senses(form).iter().map(|sense| self.target(sense.target))
+    }
+
+    /// Some of the forms that translate as `text`.
+    pub fn origins(&self, text: &[Symbol]) -> impl Iterator<Item = &[Symbol]> {
+        let forms = self.target_ids.get(hash(text)).map_or(&[][..], |target| &self.origins[target.0]);
+        forms.iter().map(|&form| self.form(form))
     }
 
     pub fn pair_count(&self) -> usize {

@@ -3,60 +3,50 @@
 use crate::store::{NodeId, Trie};
 use crate::text::{Symbol, base_letter};
 
-/// The most nodes that one search visits.
-const STEPS: usize = 1_500;
+/// The most branchings that one search tries.
+const STEPS: usize = 64;
 
-/// Calls `found` with each key that differs from `word` in accents and at most `edits` edits, and the edits made.
+/// Calls `found` with each key that differs from `word` in accents and at most one edit, and with the number of edits.
 ///
 /// An edit adds, drops or changes a letter, swaps two, or exchanges two for a letter beyond ASCII (`oe` and `œ`).
-/// A key may be found more than once.
-pub fn near(trie: &Trie, word: &[Symbol], edits: u8, found: impl FnMut(u32, u8)) {
-    Search { trie, found, steps: STEPS, edits }.visit(Trie::ROOT, word, edits);
+/// None is made in the first `intact` symbols, where a trie branches most. A key may be found more than once.
+pub fn near(trie: &Trie, word: &[Symbol], intact: usize, mut found: impl FnMut(u32, u8)) {
+    let mut open = vec![(Trie::ROOT, 0)];
+    for _ in 0..STEPS + word.len() {
+        let Some((node, at)) = open.pop() else { return };
+        let rest = &word[at..];
+        match rest.first().map(|&next| base_letter(next)) {
+            Some(base) => open.extend(
+                trie.children(node).filter(|child| base_letter(child.0) == base).map(|child| (child.1, at + 1)),
+            ),
+            None => trie.key(node).into_iter().for_each(|key| found(key, 0)),
+        }
+        if at >= intact {
+            edit(trie, node, rest, |node, rest| {
+                trie.walk(node, rest).and_then(|end| trie.key(end)).into_iter().for_each(|key| found(key, 1))
+            });
+        }
+    }
 }
 
-struct Search<'a, F> {
-    trie: &'a Trie,
-    found: F,
-    steps: usize,
-    edits: u8,
-}
-
-impl<F: FnMut(u32, u8)> Search<'_, F> {
-    fn visit(&mut self, node: NodeId, rest: &[Symbol], spare: u8) {
-        let Some(steps) = self.steps.checked_sub(1) else { return };
-        self.steps = steps;
-        let trie = self.trie;
-        match rest.first() {
-            None => trie.key(node).into_iter().for_each(|key| (self.found)(key, self.edits - spare)),
-            // Accents are free only until an edit is made, which keeps the search narrow.
-            Some(&next) if spare < self.edits => {
-                trie.child(node, next).into_iter().for_each(|child| self.visit(child, &rest[1..], spare));
-            }
-            Some(&next) => {
-                let base = base_letter(next);
-                for (_, child) in trie.children(node).filter(|(label, _)| base_letter(*label) == base) {
-                    self.visit(child, &rest[1..], spare);
-                }
-            }
+/// Calls `finish` with where each edit at the start of `rest` leads, and what is left.
+fn edit(trie: &Trie, node: NodeId, rest: &[Symbol], mut finish: impl FnMut(NodeId, &[Symbol])) {
+    for (label, child) in trie.children(node) {
+        finish(child, rest);
+        let Some((&next, after)) = rest.split_first().filter(|(next, _)| **next != label) else { continue };
+        finish(child, after);
+        if label > 0x7f && !after.is_empty() {
+            finish(child, &after[1..]);
         }
-        let Some(spare) = spare.checked_sub(1) else { return };
-        for (label, child) in trie.children(node) {
-            self.visit(child, rest, spare);
-            let Some((&next, after)) = rest.split_first().filter(|(next, _)| **next != label) else { continue };
-            self.visit(child, after, spare);
-            if label > 0x7f && !after.is_empty() {
-                self.visit(child, &after[1..], spare);
-            }
-            if next > 0x7f && base_letter(next) == next || base_letter(next) == label {
-                trie.children(child).for_each(|(_, second)| self.visit(second, after, spare));
-            }
-            if let Some(swapped) = trie.child(child, next).filter(|_| after.first() == Some(&label)) {
-                self.visit(swapped, &after[1..], spare);
-            }
+        if next > 0x7f && [next, label].contains(&base_letter(next)) {
+            trie.children(child).for_each(|(_, second)| finish(second, after));
         }
-        if let Some((_, after)) = rest.split_first() {
-            self.visit(node, after, spare);
+        if after.first() == Some(&label) {
+            trie.child(child, next).into_iter().for_each(|swapped| finish(swapped, &after[1..]));
         }
+    }
+    if let Some((_, after)) = rest.split_first() {
+        finish(node, after);
     }
 }
 
@@ -71,7 +61,7 @@ mod tests {
         let trie = Trie::new(&keys.map(symbols).into_iter().collect());
         let closest = |word| {
             let mut found = Vec::new();
-            near(&trie, &symbols(word), 1, |key, edits| found.push((edits, keys[key as usize])));
+            near(&trie, &symbols(word), 0, |key, edits| found.push((edits, keys[key as usize])));
             found.into_iter().min()
         };
         assert_eq!(closest("eleve"), Some((0, "élève")));

@@ -17,7 +17,7 @@ use crate::store::{Rows, keep_best, spread};
 use crate::text::{Likeness, Symbol, common_prefix, common_suffix};
 
 /// Entries that are compared with their followers, and how many followers.
-const ANCHORS: usize = 200_000;
+const ANCHORS: usize = 100_000;
 const WINDOW: usize = 16;
 /// Forms that are looked up in step 2.
 const PROBES: usize = 300_000;
@@ -26,6 +26,8 @@ const CASES: usize = 1_500;
 /// Alternations kept for the same affixes: those that keep the front, and those that change it.
 const SAME_FRONT: usize = 160;
 const OTHER_FRONT: usize = 24;
+/// Circumfixes and inner changes kept in all.
+const COMPLEX: usize = 1_000;
 /// Target rules kept for one source alternation.
 const TARGET_RULES: usize = 24;
 /// Failures assumed for every rule, so that one seen once is not trusted fully.
@@ -139,6 +141,12 @@ fn source_alternations(dictionary: &Dictionary, morphology: Morphology) -> Vec<C
             }
         }
     }
+    // Each pattern slows every lookup, and the rare ones are mostly chance.
+    counted.par_sort_unstable_by(|a, b| (a.1, &a.2).cmp(&(b.1, &b.2)));
+    let mut room = COMPLEX;
+    counted.retain(|(_, _, code)| {
+        Alternation::decode(code).is_plain() || room.checked_sub(1).inspect(|&left| room = left).is_some()
+    });
     counted.par_sort_unstable();
     let groups = counted.chunk_by(|a, b| a.0 == b.0);
     let kept = groups.flat_map(|group| group.iter().take(if group[0].0.1 { OTHER_FRONT } else { SAME_FRONT }));
@@ -165,7 +173,8 @@ fn target_rules(
         for sense in dictionary.senses(x) {
             let (from, mut likeness) = (dictionary.target(sense.target), None);
             for to in dictionary.translations(y) {
-                if morphology.plain(from, to, &mut code)
+                if morphology.in_first_word(from, to, &mut code)
+                    || morphology.plain(from, to, &mut code)
                     || morphology.complex(from, likeness.get_or_insert_with(|| Likeness::new(from)), to, &mut code)
                 {
                     let example = Example { x, x_target: sense.target, y };

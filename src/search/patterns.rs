@@ -26,6 +26,9 @@ stored! {
         trie: Trie,
         /// Where each group starts among `codes`, and where the last one ends.
         groups: Vec<u32>,
+        /// By alternation, how many from it on give the same front, and the [`opening`] of its new tail.
+        runs: Vec<u16>,
+        openings: Vec<u8>,
         shortest_stem: usize,
     }
 }
@@ -34,6 +37,11 @@ stored! {
 pub fn group_key(code: &[Symbol]) -> Vec<Symbol> {
     let from = Alternation::decode(code).from;
     from.tail.iter().rev().chain(&[STEM]).chain(from.front).copied().collect()
+}
+
+/// A number below 64 for how a tail starts, so that one bit can rule out most of them.
+fn opening(first: Option<Symbol>) -> u8 {
+    first.map_or(0, |symbol| if symbol == KEPT { 1 } else { 2 + (symbol % 62) as u8 })
 }
 
 impl Patterns {
@@ -45,8 +53,14 @@ impl Patterns {
             keys.push(group_key(code(&group[0])));
             groups.push(groups[groups.len() - 1] + group.len() as u32);
         }
-        let codes = items.iter().map(code).collect();
-        Self { codes, trie: Trie::new(&keys), groups, shortest_stem: morphology.shortest_stem }
+        let codes: Rows<Symbol> = items.iter().map(code).collect();
+        let all: Vec<Alternation> = codes.iter().map(Alternation::decode).collect();
+        let runs = all
+            .chunk_by(|a, b| (a.from, a.to.front) == (b.from, b.to.front))
+            .flat_map(|run| (1..=run.len() as u16).rev())
+            .collect();
+        let openings = all.iter().map(|alternation| opening(alternation.to.tail.first().copied())).collect();
+        Self { trie: Trie::new(&keys), codes, groups, runs, openings, shortest_stem: morphology.shortest_stem }
     }
 
     pub fn get(&self, alternation: u32) -> Alternation<'_> {
@@ -85,23 +99,33 @@ impl Patterns {
         out: &mut Vec<Relative>,
     ) {
         let forms = &dictionary.trie;
-        self.fitting(word, &mut |group| {
-            let Some((stem, tail)) = self.get(group.start).split(word) else { return };
-            // Alternations that give the same front share the walk to the end of the stem.
-            let mut walked: Option<(&[Symbol], Option<NodeId>)> = None;
-            for id in group.filter(|&id| wanted(id)) {
-                let alternation = self.get(id);
-                let front = alternation.to.front;
-                let stem_end = match walked {
-                    Some((same, node)) if same.iter().eq(front) => node,
-                    _ => forms.walk(Trie::ROOT, front).and_then(|node| forms.walk(node, stem)),
+        let own_path: Vec<NodeId> = forms.path(word).collect();
+        self.fitting(word, &mut |mut group| {
+            let from = self.get(group.start).from;
+            let (stem, tail) = word[from.front.len()..].split_at(word.len() - from.front.len() - from.tail.len());
+            let shared = stem.len() + from.tail.iter().filter(|&&symbol| symbol == KEPT).count();
+            while !group.is_empty() {
+                let run = group.start..group.start + u32::from(self.runs[group.start as usize]);
+                group.start = run.end;
+                let front = self.get(run.start).to.front;
+                let stem_end = match front.iter().eq(from.front) {
+                    true => own_path.get(front.len() + stem.len() - 1).copied(),
+                    false if run.clone().any(&wanted) => {
+                        forms.walk(Trie::ROOT, front).and_then(|node| forms.walk(node, stem))
+                    }
+                    false => None,
                 };
-                walked = Some((front, stem_end));
-                let end =
-                    stem_end.and_then(|node| alternation.new_tail(tail).try_fold(node, |node, s| forms.child(node, s)));
-                if let Some(form) = end.and_then(|node| forms.key(node)) {
-                    let shared = stem.len() + alternation.from.tail.iter().filter(|&&symbol| symbol == KEPT).count();
-                    out.push(Relative { form: FormId(form), alternation: id, shared });
+                let Some(stem_end) = stem_end else { continue };
+                let ends_here = u64::from(forms.key(stem_end).is_some());
+                let open =
+                    forms.children(stem_end).fold(ends_here | 2, |open, (label, _)| open | 1 << opening(Some(label)));
+                for id in run.filter(|&id| open >> self.openings[id as usize] & 1 == 1 && wanted(id)) {
+                    let end = self.get(id).new_tail(tail).try_fold(stem_end, |node, symbol| forms.child(node, symbol));
+                    out.extend(end.and_then(|node| forms.key(node)).map(|form| Relative {
+                        form: FormId(form),
+                        alternation: id,
+                        shared,
+                    }));
                 }
             }
         });

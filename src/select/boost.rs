@@ -14,7 +14,7 @@ use crate::store::{mix, spread};
 
 const BINS: usize = 64;
 /// Rows that a tree is grown on, roughly.
-const SAMPLE: f32 = 24_000.0;
+const SAMPLE: f32 = 20_000.0;
 const REGULARISATION: f32 = 12.0;
 /// The weight of the candidates' own log-loss against the softmax.
 const POINTWISE: f32 = 0.5;
@@ -23,6 +23,8 @@ const POINTWISE: f32 = 0.5;
 pub struct Example {
     pub rows: Vec<Row>,
     pub right: Vec<bool>,
+    /// Whether its translations are too doubtful to measure by.
+    pub is_doubtful: bool,
 }
 
 /// One feature of all rows, as numbers of bins.
@@ -67,7 +69,7 @@ pub fn train(examples: &[&Example], trees: usize, rate: f32, progress: &Progress
     let (mut forest, mut leaves) = (Forest { trees: Vec::new() }, [0.0; LEAVES]);
     for round in 0..if columns.is_empty() { 0 } else { trees as u64 } {
         let sizes: Vec<f32> = blocks.par_iter_mut().map(|block| block.advance(&leaves)).collect();
-        let cut = sizes.iter().sum::<f32>() / SAMPLE;
+        let cut = sizes.iter().sum::<f32>() / SAMPLE.min(examples.len() as f32 * 2.0);
         let sample: Vec<(u32, Slope)> = blocks.par_iter().flat_map_iter(|block| block.sample(cut, round)).collect();
         let mut drawn: Vec<&Column> = columns.iter().collect();
         drawn.sort_by_key(|column| mix(round, column.feature as u64));

@@ -2,9 +2,10 @@
 
 use super::shortlist::{self, Support};
 use crate::generate::{Ends, Generator, Generators, Pool, is_term, words_of};
+use crate::search::{Dictionary, TargetId};
 use crate::text::{Likeness, SPACE, Symbol, common_prefix, common_suffix};
 
-pub const FEATURES: usize = 112;
+pub const FEATURES: usize = 123;
 
 /// One candidate's features. The first is its rough log-probability.
 pub type Row = [f32; FEATURES];
@@ -53,6 +54,9 @@ impl Shortlist {
         let assessor = is_term(word).then(|| phrases.assessor(word));
         let spaces = |text: &[Symbol]| text.iter().filter(|&&symbol| symbol == SPACE).count() as f32;
 
+        let hints: Vec<_> = pool.hints.iter().map(|&(_, target, hint)| (dictionary.target(target), hint)).collect();
+        let [starts, endings] = pool.witnesses.each_ref().map(|witnesses| Witnesses::new(dictionary, witnesses));
+
         self.rows.clear();
         self.rows.resize(self.candidates.len(), [0.0; FEATURES]);
         for ((&candidate, support), row) in self.candidates.iter().zip(&supports).zip(&mut self.rows) {
@@ -61,12 +65,25 @@ impl Shortlist {
             let letters = letters(generators, text);
             let cohesion = language.cohesion(text).unwrap_or((-1.0, -1.0));
             // Related words often have related translations, whatever the rules know.
-            let (kin, all_kin) = pool.hints.iter().fold((0.0f32, 0.0), |(most, sum), &(_, target, hint)| {
-                let other = dictionary.target(target);
+            let (kin, all_kin) = hints.iter().fold((0.0f32, 0.0), |(most, sum), &(other, hint)| {
                 let shared = common_prefix(text, other) as f32;
                 let kinship = hint * (2.0 * shared / (text.len() + other.len()) as f32).powi(3);
                 (most.max(kinship), sum + kinship)
             });
+
+            // A candidate that translates other words is likelier if they are like this one.
+            let mut origins = [-1.0f32; 4];
+            for other in
+                (seen.uses > 0).then(|| dictionary.origins(text)).into_iter().flatten().filter(|&other| other != word)
+            {
+                let shared = [
+                    likeness.ratio(other),
+                    common_prefix(word, other) as f32 / len,
+                    common_suffix(word, other) as f32 / len,
+                    f32::from(other == text),
+                ];
+                origins = std::array::from_fn(|i| origins[i].max(shared[i]));
+            }
 
             // The first ones are also given relative to the word's best; see `RELATIVE`.
             out.put([
@@ -77,6 +94,8 @@ impl Shortlist {
                 all_kin,
                 letters[0],
             ]);
+            out.put(starts.vouch(text, common_prefix));
+            out.put(endings.vouch(text, common_suffix));
             out.put(assessor.as_ref().map_or([0.0; 7], |assessor| assessor.assess(text)));
             out.put([0.0; RELATIVE.len()]);
             out.put([rough(support) / all_rough, support.iter().filter(|&&support| support > 0.0).count() as f32]);
@@ -131,6 +150,8 @@ impl Shortlist {
                 seen.known.into(),
                 f32::from(seen.frequency) - f32::from(itself.frequency),
             ]);
+            out.put(origins);
+            out.put([words_of(text).map(<[Symbol]>::len).min().unwrap_or(0) as f32]);
             out.put([cohesion.0, cohesion.1, letters[1], letters[0] - own_letters[0]]);
             out.put([
                 spelled.ratio(text),
@@ -163,9 +184,35 @@ impl Shortlist {
     }
 }
 
+/// Translations of forms that share one end with the word: each with the share, and its weight.
+struct Witnesses<'a>(Vec<(&'a [Symbol], f32, f32)>);
+
+impl<'a> Witnesses<'a> {
+    fn new(dictionary: &'a Dictionary, found: &[(TargetId, f32, f32)]) -> Self {
+        let total: f32 = found.iter().map(|&(_, share, salience)| share.powi(3) * salience).sum();
+        Self(
+            found
+                .iter()
+                .map(|&(target, share, salience)| {
+                    (dictionary.target(target), share, share.powi(3) * salience / (total + 1e-6))
+                })
+                .collect(),
+        )
+    }
+
+    /// How far they share that end with a candidate too: their vote, and the most that one accounts for.
+    fn vouch(&self, text: &[Symbol], common: impl Fn(&[Symbol], &[Symbol]) -> usize) -> [f32; 2] {
+        let step = 1.0 / text.len() as f32;
+        self.0.iter().fold([0.0; 2], |[vote, most], &(other, share, weight)| {
+            let agreed = (common(text, other) as f32 * step).min(share);
+            [vote + weight * agreed, most.max(agreed)]
+        })
+    }
+}
+
 /// The features that are repeated as their distance from the word's best, and where.
-const RELATIVE: [usize; 9] = [0, 1, 2, 3, 4, 6, 8, 10, 11];
-const FIRST_RELATIVE: usize = 13;
+const RELATIVE: [usize; 11] = [0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 15];
+const FIRST_RELATIVE: usize = 17;
 
 /// How much a text's letters look like the target language: on average, and at their least.
 fn letters(generators: &Generators, text: &[Symbol]) -> [f32; 2] {

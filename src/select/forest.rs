@@ -3,6 +3,7 @@
 //! That makes scoring free of branches, so that many candidates go through a tree at once.
 
 use bytemuck::{Pod, Zeroable};
+use multiversion::multiversion;
 
 use super::features::{FEATURES, Row};
 use crate::store::stored;
@@ -34,16 +35,24 @@ impl Forest {
             for (lane, row) in rows.iter().enumerate() {
                 columns.iter_mut().zip(row).for_each(|(column, &value)| column[lane] = value);
             }
-            let mut sums = [0.0; LANES];
-            for tree in &self.trees {
-                let mut leaves = [0u32; LANES];
-                for (&feature, &threshold) in tree.features.iter().zip(&tree.thresholds) {
-                    let column = &columns[feature as usize];
-                    (0..LANES).for_each(|lane| leaves[lane] = leaves[lane] * 2 + u32::from(column[lane] > threshold));
-                }
-                (0..LANES).for_each(|lane| sums[lane] += tree.leaves[leaves[lane] as usize % LEAVES]);
-            }
-            scores.iter_mut().zip(sums).for_each(|(score, sum)| *score += sum);
+            scores.iter_mut().zip(sums(&self.trees, &columns)).for_each(|(score, sum)| *score += sum);
         }
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn sums(trees: &[Tree], columns: &[[f32; LANES]; FEATURES]) -> [f32; LANES] {
+    let mut sums = [0.0; LANES];
+    for tree in trees {
+        let mut leaves = [0u32; LANES];
+        for (&feature, &threshold) in tree.features.iter().zip(&tree.thresholds) {
+            for (leaf, &value) in leaves.iter_mut().zip(&columns[feature as usize]) {
+                *leaf = *leaf * 2 + u32::from(value > threshold);
+            }
+        }
+        for (sum, leaf) in sums.iter_mut().zip(leaves) {
+            *sum += tree.leaves[leaf as usize % LEAVES];
+        }
+    }
+    sums
 }

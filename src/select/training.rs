@@ -9,17 +9,22 @@ use crate::progress::Progress;
 /// With fewer words that have a right candidate, trees would learn noise.
 const LEAST_WORDS: usize = 40;
 /// Up to this many words, every one is needed both to train and to calibrate.
-const FEW_WORDS: usize = 4_000;
+const FEW_WORDS: usize = 3_000;
+
+/// Trees for each root of the number of words, and how much of its step each takes.
+const TREES_PER_ROOT: f32 = 4.0;
+const RATE: f32 = 0.12;
 
 /// The shortlists of held-out words, marked right and wrong.
 #[derive(Default)]
 pub struct Examples(Vec<Example>);
 
 impl Examples {
-    pub fn push(&mut self, shortlist: &Shortlist, is_right: impl Fn(u32) -> bool) {
+    pub fn push(&mut self, shortlist: &Shortlist, is_doubtful: bool, is_right: impl Fn(u32) -> bool) {
         self.0.push(Example {
             rows: shortlist.rows.clone(),
             right: shortlist.candidates.iter().copied().map(is_right).collect(),
+            is_doubtful,
         });
     }
 
@@ -34,9 +39,12 @@ impl Examples {
         if solvable < LEAST_WORDS {
             return Default::default();
         }
-        let trees = ((solvable as f32).sqrt() * 4.0).clamp(40.0, 500.0) as usize;
-        let rate = 0.12;
-        let (parts, rotated) = if examples.len() <= FEW_WORDS { (4, 4) } else { (6, 1) };
+        let trees = ((solvable as f32).sqrt() * TREES_PER_ROOT).clamp(40.0, 600.0) as usize;
+        let rate = RATE;
+        // Wrong references do the trees little harm, but would make every confidence too low.
+        let sound = examples.iter().filter(|example| !example.is_doubtful).count();
+        let is_measured = |example: &&Example| !example.is_doubtful || sound < LEAST_WORDS * 5;
+        let (parts, rotated) = if examples.iter().filter(is_measured).count() <= FEW_WORDS { (3, 3) } else { (7, 1) };
         progress.stage("Training the selector", trees * if rotated > 1 { rotated + 1 } else { 1 });
         let forest_without = |part: usize| {
             let kept: Vec<&Example> =
@@ -47,7 +55,7 @@ impl Examples {
         let (mut unseen, mut last) = (Vec::new(), None);
         for part in 0..rotated {
             let forest = last.insert(forest_without(part));
-            for Example { rows, right } in examples.iter().skip(part).step_by(parts) {
+            for Example { rows, right, .. } in examples.iter().skip(part).step_by(parts).filter(is_measured) {
                 let mut scores: Vec<f32> = rows.iter().map(prior).collect();
                 forest.add_scores(rows, &mut scores);
                 unseen.push(best_first(&scores).into_iter().map(|row| (scores[row], right[row])).unzip());
@@ -59,19 +67,6 @@ impl Examples {
             confidence: calibration.confidences(scores).first().copied(),
         };
         let answers: Vec<Answer> = unseen.iter().map(answer).collect();
-        tracing::debug!(
-            words = examples.len(),
-            shortlisted = solvable as f32 / examples.len() as f32,
-            untrained = examples
-                .iter()
-                .filter(|e| best_first(&e.rows.iter().map(prior).collect::<Vec<_>>())
-                    .first()
-                    .is_some_and(|&r| e.right[r]))
-                .count() as f32
-                / examples.len() as f32,
-            mrr =
-                answers.iter().filter_map(|a| a.rank).map(|r| 1.0 / (r + 1) as f32).sum::<f32>() / answers.len() as f32,
-        );
         let forest = last.filter(|_| rotated == 1).unwrap_or_else(|| forest_without(parts));
         (Selector { trained: Some(Trained { forest, calibration }) }, Some(HeldOut::of(&answers)))
     }

@@ -10,8 +10,10 @@ use crate::translation::Pair;
 /// Longer words are not split.
 const LONGEST: usize = 64;
 /// Translations kept for a prefix, and for the whole word.
-const PREFIXES: usize = 10;
+const PREFIXES: usize = 12;
 const WHOLES: usize = 60;
+/// What a translation gains by being in the lexicon.
+const ATTESTED: f32 = 4.0;
 /// What each part beyond the second costs.
 const EXTRA_PART: f32 = 0.12;
 
@@ -38,7 +40,7 @@ struct Item {
     before: Option<usize>,
     score: f32,
     /// Those of its last part.
-    joins: [u8; JOINS],
+    joins: [f32; JOINS],
     clues: Clues,
 }
 
@@ -97,13 +99,20 @@ impl Compounds {
                 if !is_head && choice.probability < best / 20.0 {
                     continue;
                 }
+                let own_joins = self.join_weights(&choice);
                 for (before, item) in chart.items.iter().enumerate().skip(first_item).take(tried) {
-                    let joins = self.join_probabilities(item.joins, choice.joins, hyphenated);
+                    let joins = self.join_probabilities(item.joins, own_joins, hyphenated);
                     let least = if is_head { 0.03 } else { 0.3 };
                     for (join, &probability) in
                         joins.iter().enumerate().filter(|(_, probability)| **probability > least)
                     {
-                        let score = item.score * choice.probability * probability * cost;
+                        let mut score = item.score * choice.probability * probability * cost;
+                        // An unlikely pairing that the lexicon has word for word is still worth a look.
+                        if is_head {
+                            self.write(&chart.texts[before as u32], join, choice.text, &mut chart.text);
+                            let seen = language.lookup(&chart.text);
+                            score *= if seen.uses > 0 || seen.inside > 0 { ATTESTED } else { 1.0 };
+                        }
                         pending.push(Extension { start, choice, after: Some((before, join, probability)), score });
                     }
                 }
@@ -112,7 +121,7 @@ impl Compounds {
 
         for (number, item) in chart.items.iter().enumerate().filter(|(_, item)| item.end == word.len()) {
             let reason = || Reason::Parts(self.parts(word, chart, number));
-            let support = item.score * (0.3 + 0.7 * self.rate);
+            let support = (item.score * 0.5).min(0.5) * (0.3 + 0.7 * self.rate);
             let proposal = pool.add(language, &chart.texts[number as u32], Generator::Compound, support, reason);
             if proposal.compound.parts == 0.0 {
                 proposal.compound = Clues { best: item.score, ..item.clues };
@@ -144,31 +153,35 @@ impl Compounds {
         }
     }
 
-    /// The probability of each join, from how each of the two translations has been joined.
-    fn join_probabilities(&self, left: [u8; JOINS], right: [u8; JOINS], hyphenated: bool) -> [f32; JOINS] {
+    /// How a translation has been joined. One that is no word, such as a plural ending, is hardly joined otherwise.
+    fn join_weights(&self, choice: &Choice) -> [f32; JOINS] {
+        let doubt = if choice.salience == 0.0 && choice.text.len() < 4 { 0.01 } else { 2.0 };
+        std::array::from_fn(|join| f32::from(choice.joins[join]) + doubt * self.join_shares.get(join).unwrap_or(&0.0))
+    }
+
+    fn join_probabilities(&self, left: [f32; JOINS], right: [f32; JOINS], hyphenated: bool) -> [f32; JOINS] {
         let mut odds = [0.0; JOINS];
         for (join, &share) in self.join_shares.iter().enumerate() {
             let keeps_hyphen = hyphenated && self.joins[join as u32] == [HYPHEN];
-            odds[join] =
-                (f32::from(left[join]) + 2.0 * share) * (f32::from(right[join]) + 2.0 * share) / share.powf(0.85);
-            odds[join] *= if keeps_hyphen { 6.0 } else { 1.0 };
+            odds[join] = left[join] * right[join] / (share + 0.01) * if keeps_hyphen { 6.0 } else { 1.0 };
         }
         let total: f32 = odds.iter().sum();
         odds.map(|odds| odds / total)
     }
 
+    fn write(&self, modifier: &[Symbol], join: usize, head: &[Symbol], out: &mut Vec<Symbol>) {
+        let [first, last] = if self.swaps[join] == 1 { [head, modifier] } else { [modifier, head] };
+        out.clear();
+        [first, &self.joins[join as u32], last].iter().for_each(|piece| out.extend_from_slice(piece));
+    }
+
     fn record(&self, Extension { start, choice, after, score }: Extension, chart: &mut Chart) {
         let mut clues = Clues { parts: 0.0, shortest_part: f32::MAX, ..Clues::default() };
-        chart.text.clear();
         if let Some((before, join, join_probability)) = after {
-            let mut pieces = [&chart.texts[before as u32], &self.joins[join as u32], choice.text];
-            if self.swaps[join] == 1 {
-                pieces.reverse();
-            }
-            pieces.iter().for_each(|piece| chart.text.extend_from_slice(piece));
+            self.write(&chart.texts[before as u32], join, choice.text, &mut chart.text);
             clues = Clues { join: join as f32, join_probability, ..chart.items[before].clues };
         } else {
-            chart.text.extend_from_slice(choice.text);
+            choice.text.clone_into(&mut chart.text);
         }
         clues.parts += 1.0;
         clues.shortest_part = clues.shortest_part.min(choice.len as f32);
@@ -182,7 +195,7 @@ impl Compounds {
             end: start + choice.len,
             before: after.map(|after| after.0),
             score,
-            joins: choice.joins,
+            joins: self.join_weights(&choice),
             clues,
         });
     }

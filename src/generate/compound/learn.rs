@@ -13,7 +13,7 @@ use crate::text::{HYPHEN, SPACE, Symbol};
 
 /// The most forms that are analysed, and the most renderings kept for a part.
 const FORMS: usize = 400_000;
-const RENDERINGS: usize = 10;
+const RENDERINGS: usize = 14;
 /// The longest text between two translations, and the longest link.
 const LONGEST_JOIN: usize = 8;
 const LONGEST_LINK: usize = 2;

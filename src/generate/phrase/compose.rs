@@ -99,8 +99,10 @@ impl Phrases {
                         .for_each(|(text, probability)| composer.offer(&span, &text, probability));
                 }
             }
-            if span.len() == 1 && (composer.agenda.is_empty() || text::is_copied(&text::string(&text))) {
-                composer.offer(&span, &text, if composer.agenda.is_empty() { 0.3 } else { 0.1 });
+            // Any token may be a name, an acronym or a number.
+            if span.len() == 1 {
+                let is_likely = composer.agenda.is_empty() || text::is_copied(&text::string(&text));
+                composer.offer(&span, &text, if is_likely { 0.2 } else { 0.01 });
             }
             composer.combine(&span);
             composer.fill(&span);

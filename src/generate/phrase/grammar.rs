@@ -10,10 +10,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::link_key;
-use super::tokens::{Inventory, Token};
+use super::tokens::{Inventory, Token, is_balanced};
 use crate::bitext::{Link, SpanPair, consistent_spans};
 use crate::store::{Rows, Table, hash, keep_best, mix, stored};
-use crate::text::Symbol;
+use crate::text::{Symbol, is_digit};
 
 /// The first and the second gap of a rule.
 pub const GAPS: [Token; 2] = [u32::MAX - 20, u32::MAX - 21];
@@ -97,9 +97,9 @@ impl Grammar {
         crate::generate::sigmoid(odds([0.0; 2]) + 0.45 * shifts).clamp(0.02, 0.98)
     }
 
-    pub fn extract(aligned: &[Aligned], links: &Table<[f32; 2]>, sources: &Inventory) -> Self {
+    pub fn extract(aligned: &[Aligned], links: &Table<[f32; 2]>, sources: &Inventory, targets: &Inventory) -> Self {
         let (sightings, swaps): (Vec<_>, Vec<_>) =
-            aligned.par_iter().map(|pair| pair.sightings(links, sources)).unzip();
+            aligned.par_iter().map(|pair| pair.sightings(links, sources, targets)).unzip();
         let mut orders: FxHashMap<u64, [f32; 2]> = FxHashMap::default();
         for (clues, swapped) in swaps.into_iter().flatten() {
             clues.into_iter().for_each(|clue| orders.entry(clue).or_default()[usize::from(swapped)] += 1.0);
@@ -140,6 +140,7 @@ impl Aligned {
         &self,
         probabilities: &Table<[f32; 2]>,
         sources: &Inventory,
+        targets: &Inventory,
     ) -> (Vec<Sighting>, Vec<([u64; 6], bool)>) {
         let Self { source, target, links } = self;
         // For each target token, then each source token, the probability of its best link.
@@ -172,7 +173,14 @@ impl Aligned {
                 };
                 span(outer).filter_map(token).collect::<Vec<_>>()
             });
-            Sighting { source: hash(&source), target, lexical }
+            // Brackets and numbers must come through, whatever one entry did with them.
+            let written = || target.iter().filter(|token| !GAPS.contains(token)).map(|&token| &targets.texts[token]);
+            let is_kept = |text: &[Symbol]| match text.iter().copied().find(|&symbol| is_digit(symbol)) {
+                Some(digit) => written().any(|other| other.contains(&digit)),
+                None => is_balanced(text.iter().copied()) || written().any(|other| other == text),
+            };
+            let mut read = source.iter().filter(|token| !GAPS.contains(token)).map(|&token| &sources.texts[token]);
+            read.all(is_kept).then(|| Sighting { source: hash(&source), target: target.clone(), lexical })
         };
 
         let mut spans = consistent_spans(links, source.len(), target.len(), source.len().max(target.len()));
@@ -183,7 +191,7 @@ impl Aligned {
         let tight: Vec<&SpanPair> = spans.iter().filter(is_tight).collect();
         let (mut sightings, mut swaps) = (Vec::new(), Vec::new());
         for outer in &spans {
-            sightings.push(rule(outer, &[]));
+            sightings.extend(rule(outer, &[]));
             let inner = || {
                 tight.iter().copied().filter(|gap| {
                     gap.0.len() < outer.0.len() && contains(&outer.0, &gap.0) && contains(&outer.1, &gap.1)
@@ -191,7 +199,7 @@ impl Aligned {
             };
             for gap in inner() {
                 if outer.0.len() - gap.0.len() <= AROUND || outer.0.len() == source.len() {
-                    sightings.push(rule(outer, &[gap]));
+                    sightings.extend(rule(outer, &[gap]));
                 }
                 for second in inner().filter(|second| gap.0.start == outer.0.start && second.0.end == outer.0.end) {
                     match second.0.start.checked_sub(gap.0.end) {
@@ -202,7 +210,7 @@ impl Aligned {
                                 second.1.start < gap.1.start,
                             ));
                         }
-                        Some(1..=BETWEEN) => sightings.push(rule(outer, &[gap, second])),
+                        Some(1..=BETWEEN) => sightings.extend(rule(outer, &[gap, second])),
                         _ => {}
                     }
                 }

@@ -48,7 +48,7 @@ impl Phrases {
             .map(|[source, target]| [numbered(&sources, source), numbered(&targets, target)]);
         let aligned = align(pairs.collect(), &sources, &targets);
         let links = link_probabilities(&aligned, &sources, &targets);
-        let grammar = Grammar::extract(&aligned, &links, &sources);
+        let grammar = Grammar::extract(&aligned, &links, &sources, &targets);
         let taught = taught_words(&aligned, &sources, &targets);
         let terms = Terms::index(dictionary, &terms, &sources);
         (Self { sources, targets, links, grammar, fluency, terms }, taught)

@@ -16,6 +16,9 @@ const ITERATIONS: usize = 6;
 /// Taken off each unit's count, so that a pair cannot explain itself.
 const DISCOUNT: f32 = 0.9;
 
+/// A respelling is likelier than chance by at least this, in nats for each target symbol.
+const LEAST_GAIN: f32 = 0.5;
+
 pub type Spelled<'a> = (&'a [Symbol], &'a [Symbol]);
 
 /// Unit probabilities, as ratios to the chance of their target symbols.
@@ -178,7 +181,7 @@ impl Aligner {
         });
         let mut cell = cells.len() - 1;
         // Where nearly all pairs are respellings, the odd ones are worth learning from too.
-        if cells[cell].0 == 0.0 || self.rate < 0.9 && self.posterior(cells[cell].0) < 0.7 {
+        if cells[cell].0 == 0.0 || self.rate < 0.9 && (cells[cell].0.ln() as f32) < LEAST_GAIN * target.len() as f32 {
             return None;
         }
         let mut lengths = vec![0; source.len()];

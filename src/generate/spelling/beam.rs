@@ -16,9 +16,11 @@ const FREE: usize = 10;
 const OPTIONS: usize = 12;
 const LEAST_OPTION: f32 = -8.0;
 /// A hypothesis this far below the best is dropped.
-const MARGIN: f32 = 9.0;
+const MARGIN: f32 = 7.5;
+/// By how much each nat that the best has lost narrows that margin.
+const NARROWING: f32 = 0.3;
 /// The network's share of a unit's score; the rest is the n-gram model's.
-const NETWORK_SHARE: f32 = 0.55;
+const NETWORK_SHARE: f32 = 0.48;
 /// Stands for a unit that copies its symbol: a digit, or one never seen.
 const COPIED: u32 = u32::MAX - 8;
 
@@ -62,8 +64,9 @@ pub struct Beam {
     /// All that were kept, position after position.
     kept: Vec<Hypothesis>,
     extended: Vec<Hypothesis>,
+    order: Vec<(f32, u32)>,
     word: Vec<Symbol>,
-    options: Vec<(u32, f32)>,
+    options: Vec<u32>,
     scores: Vec<f32>,
     text: Vec<Symbol>,
 }
@@ -116,24 +119,28 @@ impl Speller {
         let (context, units) = (self.network.context(word, at), choices(&self.sources, word[at]));
         options.clear();
         if units.is_empty() || word[at] == DIGIT {
-            options.push((COPIED, 0.0));
+            options.push(COPIED);
         } else {
-            self.network.choose(&context, None, units.clone(), scores);
-            options.extend(units.zip(scores.iter().copied()).filter(|option| option.1 > LEAST_OPTION));
-            keep_best(options, OPTIONS, |option| option.1);
+            options.extend(units.clone());
+            self.network.choose(&context, None, options, scores);
+            let score = |unit: &u32| scores[(unit - units.start) as usize];
+            options.retain(|unit| score(unit) > LEAST_OPTION);
+            keep_best(options, OPTIONS, score);
         }
 
+        // A word whose best spelling is already unlikely is no cognate, and not worth a wide search.
+        let margin = (MARGIN + kept[live].network.min(0.0) * NARROWING).max(MARGIN / 3.0);
         let is_last = at + 1 == word.len();
         let (mut floor, most_pull) = (f32::MIN, pull(language, Some(u8::MAX)));
         extended.clear();
         for (parent, from) in kept.iter().enumerate().skip(live) {
             if options.len() > 1 {
-                self.network.choose(&context, Some(from.history), options.iter().map(|option| option.0), scores);
+                self.network.choose(&context, Some(from.history), options, scores);
             } else {
                 scores.clear();
                 scores.push(0.0);
             }
-            for (&(unit, _), &choice) in options.iter().zip(scores.iter()) {
+            for (&unit, &choice) in options.iter().zip(scores.iter()) {
                 // The n-gram model seldom likes a unit much more than the network does.
                 let hoped = from.score() + choice * 0.8;
                 if hoped + most_pull < floor {
@@ -164,7 +171,7 @@ impl Speller {
                     next.joint += self.joint.end(next.state);
                 }
                 next.priority = next.score() + pull;
-                floor = floor.max(next.priority - MARGIN);
+                floor = floor.max(next.priority - margin);
                 extended.push(next);
             }
         }
@@ -209,11 +216,17 @@ fn follow(language: &TargetLanguage, node: NodeId, symbol: Symbol) -> Option<Nod
 
 /// Keeps the best extensions, one for each text.
 fn prune(beam: &mut Beam, live: usize) {
-    beam.extended.sort_unstable_by(|a, b| b.priority.total_cmp(&a.priority));
+    beam.order.clear();
+    beam.order.extend(beam.extended.iter().zip(0..).map(|(hypothesis, at)| (hypothesis.priority, at)));
+    keep_best(&mut beam.order, 2 * (FREE + GUIDED), |entry| entry.0);
     let mut room = [FREE, GUIDED];
-    for hypothesis in &beam.extended {
+    for hypothesis in beam.order.iter().map(|entry| &beam.extended[entry.1 as usize]) {
         let room = &mut room[usize::from(hypothesis.node.is_some())];
-        if *room > 0 && beam.kept[live..].iter().all(|kept| kept.written != hypothesis.written) {
+        if let Some(same) = beam.kept[live..].iter_mut().find(|kept| kept.written == hypothesis.written) {
+            // Two ways to write one text add up.
+            let gain = (hypothesis.priority - same.priority).exp().ln_1p();
+            (same.joint, same.network) = (same.joint + gain, same.network + gain);
+        } else if *room > 0 {
             *room -= 1;
             beam.kept.push(*hypothesis);
         }

@@ -5,12 +5,23 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
+
 use crate::store::{Rows, mix, stored};
 use crate::text::Symbol;
 
 const WIDTH: usize = 64;
 /// The most symbols that training visits, over all its passes.
-const STEPS: usize = 1_500_000;
+const STEPS: usize = 1_600_000;
+
+/// Passes over the words, or up to twice as many if they are few; and the first step size.
+const EPOCHS: usize = 4;
+const RATE: f32 = 0.13;
+/// The most rows that features are hashed to.
+const ROWS: usize = 32_768;
+/// Training weighs a symbol's commonest units every time, and one in so many of the others.
+const COMMON: u32 = 16;
+const STRIDE: u32 = 4;
 
 /// The hidden layer, or what one feature adds to it.
 pub type Vector = [f32; WIDTH];
@@ -88,26 +99,31 @@ fn surroundings(word: &[Symbol], at: usize) -> [u64; WINDOWS.len() + 4] {
     features
 }
 
-#[inline]
+#[inline(always)]
 fn dot(a: &Vector, b: &Vector) -> f32 {
     // Separate sums let the compiler use vector instructions without changing the result.
-    let mut sums = [0.0; 16];
-    for (a, b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
-        (0..16).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    let mut sums = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        for lane in 0..8 {
+            sums[lane] += a[lane] * b[lane];
+        }
     }
-    let quarter: [f32; 4] =
-        std::array::from_fn(|lane| (sums[lane] + sums[lane + 4]) + (sums[lane + 8] + sums[lane + 12]));
-    (quarter[0] + quarter[2]) + (quarter[1] + quarter[3])
+    ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
 }
 
-#[inline]
+#[inline(always)]
 fn add(to: &mut Vector, scale: f32, from: &Vector) {
-    to.iter_mut().zip(from).for_each(|(to, from)| *to += scale * from);
+    for lane in 0..WIDTH {
+        to[lane] += scale * from[lane];
+    }
 }
 
+#[inline(always)]
 fn rectified(sum: &Vector) -> Vector {
     let mut hidden = *sum;
-    hidden.iter_mut().for_each(|x| *x = if *x > 0.0 { *x } else { 0.0 });
+    for x in &mut hidden {
+        *x = if *x > 0.0 { *x } else { 0.0 };
+    }
     hidden
 }
 
@@ -116,8 +132,11 @@ impl Network {
         feature as usize & (self.features.len() - 1)
     }
 
+    #[inline(always)]
     fn sum(&self, mut sum: Vector, features: &[u64]) -> Vector {
-        features.iter().for_each(|&feature| add(&mut sum, 1.0, &self.features[self.row(feature)]));
+        for &feature in features {
+            add(&mut sum, 1.0, &self.features[self.row(feature)]);
+        }
         sum
     }
 
@@ -127,46 +146,39 @@ impl Network {
     }
 
     /// Fills `scores` with the log-probability of each of `units`, among them.
-    pub fn choose(
-        &self,
-        context: &Vector,
-        history: Option<History>,
-        units: impl Iterator<Item = u32>,
-        scores: &mut Vec<f32>,
-    ) {
-        let hidden = rectified(&history.map_or(*context, |history| self.sum(*context, &history.features())));
-        self.softmax(&hidden, units, scores);
-    }
-
-    fn softmax(&self, hidden: &Vector, units: impl Iterator<Item = u32>, scores: &mut Vec<f32>) {
-        scores.clear();
-        scores.extend(units.map(|unit| self.biases[unit as usize] + dot(hidden, &self.units[unit as usize])));
+    pub fn choose(&self, context: &Vector, history: Option<History>, units: &[u32], scores: &mut Vec<f32>) {
+        scores.resize(units.len(), 0.0);
+        score(self, context, history.map(History::features).as_ref().map_or(&[], |features| features), units, scores);
         let best = scores.iter().copied().fold(f32::MIN, f32::max);
-        let total: f32 = scores.iter().filter(|&&score| score > best - 9.0).map(|score| (score - best).exp()).sum();
+        let total: f32 = scores.iter().filter(|&&score| score > best - 6.0).map(|score| (score - best).exp()).sum();
         let normaliser = best + total.ln();
         scores.iter_mut().for_each(|score| *score -= normaliser);
     }
 
     /// Learns from words and their units. `choices` gives a symbol's units, `written` a unit's target symbols.
+    /// `effort`, up to 1, scales the most steps that it takes.
     pub fn learn(
         words: &Rows<Symbol>,
         spelled: &Rows<u32>,
         written: &Rows<Symbol>,
+        effort: f32,
         choices: impl Fn(Symbol) -> Range<u32>,
     ) -> Self {
         let mut random = fastrand::Rng::with_seed(1);
         let mut noise =
             |count, scale: f32| (0..count).map(|_| [(); WIDTH].map(|()| (random.f32() - 0.5) * scale)).collect();
         let symbols = words.items().len();
-        let rows = (symbols / 2).next_power_of_two().clamp(1 << 10, 1 << 16);
+        let rows = (symbols / 2).next_power_of_two().clamp(1 << 10, ROWS);
         let mut biases = vec![0.5f32; written.len()];
         spelled.items().iter().for_each(|&unit| biases[unit as usize] += 1.0);
         biases.iter_mut().for_each(|count| *count = count.ln());
         let network = Self { features: noise(rows, 0.1), units: noise(written.len(), 0.2), biases };
-        let mut trainer = Trainer { network, squares: [vec![0.0; rows], vec![0.0; written.len()]], scores: Vec::new() };
+        let mut trainer =
+            Trainer { network, squares: [vec![0.0; rows], vec![0.0; written.len()]], rivals: Vec::new(), turn: 0 };
 
         let mut order: Vec<u32> = (0..words.len() as u32).collect();
-        let visits = (STEPS * words.len() / symbols).min(words.len() * 8);
+        let visits = ((STEPS as f32 * effort) as usize * words.len() / symbols)
+            .min(words.len() * (400_000 / symbols).clamp(EPOCHS, 2 * EPOCHS));
         let mut features = Vec::new();
         for visit in 0..visits {
             if visit % order.len() == 0 {
@@ -174,7 +186,7 @@ impl Network {
             }
             let example = order[visit % order.len()];
             let (word, mut history) = (&words[example], History::default());
-            let rate = 0.35 * (1.05 - visit as f32 / visits as f32);
+            let rate = RATE * (1.05 - visit as f32 / visits as f32);
             for (at, &unit) in spelled[example].iter().enumerate() {
                 let choices = choices(word[at]);
                 if choices.len() > 1 && choices.contains(&unit) {
@@ -187,7 +199,7 @@ impl Network {
                     if random.u8(..4) > 0 {
                         features.extend(history.features());
                     }
-                    trainer.step(&features, choices, unit, rate);
+                    step(&mut trainer, &features, choices, unit, rate);
                 }
                 history = history.after(unit, &written[unit]);
             }
@@ -196,38 +208,60 @@ impl Network {
     }
 }
 
+#[multiversion(targets("x86_64+avx2"))]
+fn score(network: &Network, context: &Vector, features: &[u64], units: &[u32], scores: &mut [f32]) {
+    let hidden = rectified(&network.sum(*context, features));
+    for (score, &unit) in scores.iter_mut().zip(units) {
+        *score = network.biases[unit as usize] + dot(&hidden, &network.units[unit as usize]);
+    }
+}
+
 /// AdaGrad, with one step size for each row of weights.
 struct Trainer {
     network: Network,
     squares: [Vec<f32>; 2],
-    scores: Vec<f32>,
+    rivals: Vec<(u32, f32)>,
+    turn: u32,
 }
 
-impl Trainer {
-    fn step(&mut self, features: &[u64], choices: Range<u32>, right: u32, rate: f32) {
-        let Self { network, squares, scores } = self;
-        let hidden = rectified(&network.sum([0.0; WIDTH], features));
-        network.softmax(&hidden, choices.clone(), scores);
-        if scores[(right - choices.start) as usize] > -0.005 {
-            return;
-        }
-        let (mut gradient, strength) = ([0.0; WIDTH], dot(&hidden, &hidden) / WIDTH as f32);
-        for (unit, &score) in choices.zip(scores.iter()).filter(|&(unit, &score)| score > -6.0 || unit == right) {
-            let (error, unit) = (f32::from(unit == right) - score.exp(), unit as usize);
-            add(&mut gradient, error, &network.units[unit]);
-            squares[1][unit] += error * error * strength;
-            let step = rate * error / (squares[1][unit] + 0.3).sqrt();
-            add(&mut network.units[unit], step, &hidden);
-        }
-        gradient
-            .iter_mut()
-            .zip(&hidden)
-            .for_each(|(gradient, &active)| *gradient = if active > 0.0 { *gradient } else { 0.0 });
-        let square = dot(&gradient, &gradient) / WIDTH as f32;
-        for &feature in features {
-            let row = network.row(feature);
-            squares[0][row] += square;
-            add(&mut network.features[row], rate / (squares[0][row] + 0.3).sqrt(), &gradient);
-        }
+/// Moves the network towards choosing `right` among `choices`, given `features`.
+#[multiversion(targets("x86_64+avx2"))]
+fn step(trainer: &mut Trainer, features: &[u64], choices: Range<u32>, right: u32, rate: f32) {
+    let Trainer { network, squares, rivals, turn } = trainer;
+    let hidden = rectified(&network.sum([0.0; WIDTH], features));
+    // Of the rarer units only every few take a turn, each standing for those skipped.
+    *turn = (*turn + 1) % STRIDE;
+    let rare = choices.end.min(choices.start + COMMON);
+    let others = (choices.start..rare).chain((rare + *turn..choices.end).step_by(STRIDE as usize));
+    rivals.clear();
+    let mut best = f32::MIN;
+    for unit in [right].into_iter().chain(others.filter(|&unit| unit != right)) {
+        let stands_for = if unit >= rare && unit != right { (STRIDE as f32).ln() } else { 0.0 };
+        let score = network.biases[unit as usize] + dot(&hidden, &network.units[unit as usize]) + stands_for;
+        best = best.max(score);
+        rivals.push((unit, score));
+    }
+    rivals.retain(|&(unit, score)| score > best - 6.0 || unit == right);
+    if rivals.len() == 1 {
+        return;
+    }
+    rivals.iter_mut().for_each(|rival| rival.1 = (rival.1 - best).exp());
+    let total: f32 = rivals.iter().map(|rival| rival.1).sum();
+
+    let (mut gradient, strength) = ([0.0; WIDTH], dot(&hidden, &hidden) / WIDTH as f32);
+    for &(unit, odds) in rivals.iter() {
+        let (error, unit) = (f32::from(unit == right) - odds / total, unit as usize);
+        add(&mut gradient, error, &network.units[unit]);
+        squares[1][unit] += error * error * strength;
+        add(&mut network.units[unit], rate * error / (squares[1][unit] + 0.3).sqrt(), &hidden);
+    }
+    for (gradient, &active) in gradient.iter_mut().zip(&hidden) {
+        *gradient = if active > 0.0 { *gradient } else { 0.0 };
+    }
+    let square = dot(&gradient, &gradient) / WIDTH as f32;
+    for &feature in features {
+        let row = network.row(feature);
+        squares[0][row] += square;
+        add(&mut network.features[row], rate / (squares[0][row] + 0.3).sqrt(), &gradient);
     }
 }

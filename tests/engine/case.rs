@@ -1,0 +1,62 @@
+//! Capitals.
+
+use analogon::translation::Status;
+
+use crate::{THREE_PAIRS, ask, assert_firsts, build, first, lexicon, model, texts};
+
+#[test]
+fn the_answer_follows_the_query() {
+    assert_firsts(
+        &model(THREE_PAIRS),
+        "Futilités=Trivialities, FUTILITÉS=TRIVIALITIES, Futilité=Triviality, FUTILITÉ=TRIVIALITY",
+    );
+}
+
+#[test]
+fn german_capitals_do_not_carry_over() {
+    let model = build(lexicon("Hund=dog, Hunde=dogs, Tisch=table, Deutschland=Germany, laufen=run"), "de", "en");
+    assert_firsts(&model, "Tische=tables, tische=tables, TISCHE=TABLES, hund=dog, deutschland=Germany, Laufen=run");
+}
+
+#[test]
+fn target_nouns_keep_their_capital() {
+    let model =
+        build(lexicon("dog=Hund, dogs=Hunde, table=Tisch, fast=schnell, faster=schneller, small=klein"), "en", "de");
+    assert_firsts(&model, "tables=Tische, smaller=kleiner");
+}
+
+#[test]
+fn the_exact_case_wins() {
+    let model = build(lexicon("WHO=OMS, who=qui, UN=ONU, house=maison, iPhone=iPhone"), "en", "fr");
+    assert_eq!([texts(&model, "WHO"), texts(&model, "who"), texts(&model, "Who")], [["OMS"], ["qui"], ["Qui"]]);
+    assert_firsts(&model, "iphone=iPhone, Iphone=iPhone");
+    assert!(first(&model, "un").confidence < 1.0);
+}
+
+#[test]
+fn sharp_s_is_not_double_s() {
+    let model = build(lexicon("Maße=dimensions, Masse=mass, Straße=street"), "de", "en");
+    assert_eq!(
+        [texts(&model, "maße"), texts(&model, "masse"), texts(&model, "MASSE")],
+        [["dimensions"], ["mass"], ["MASS"]]
+    );
+    assert_eq!((ask(&model, "STRASSE").status, texts(&model, "STRASSE")), (Status::Known, vec!["STREET".into()]));
+}
+
+#[test]
+fn a_lexicon_in_capitals_or_sentence_case_answers_like_a_plain_one() {
+    for pairs in
+        [THREE_PAIRS.to_uppercase(), "Faillite=Bankruptcy, Faillites=Bankruptcies, Futilités=Trivialities".into()]
+    {
+        assert_firsts(
+            &model(&pairs),
+            "futilité=triviality, Futilité=Triviality, faillite=bankruptcy, Faillite=Bankruptcy",
+        );
+    }
+}
+
+#[test]
+fn turkish_has_two_letters_i() {
+    let model = build(lexicon("ılık=warm, ilik=marrow"), "tr", "en");
+    assert_firsts(&model, "ILIK=WARM, İLİK=MARROW, Ilık=Warm");
+}
