@@ -1,15 +1,34 @@
 //! Translates unknown words by formal analogy with a bilingual lexicon.
+//!
+//! ```
+//! use analogon::model::BuildSettings;
+//! use analogon::{Deadline, Lexicon, Model, Options, Vocabulary};
+//!
+//! let pairs = [("faillite", "bankruptcy"), ("faillites", "bankruptcies"), ("futilités", "trivialities")];
+//! let settings = BuildSettings::new("fr", "en");
+//! let model = Model::build(Lexicon::from_iter(pairs), Vocabulary::default(), &settings, &Default::default())?;
+//!
+//! let answer = model.translate("futilité", &Options { explain: true, ..Options::default() }, &Deadline::NONE);
+//! let best = &answer.candidates[0];
+//! assert_eq!(best.text, "triviality");
+//! assert_eq!(best.evidence.analogies[0].target, ["bankruptcies", "bankruptcy", "trivialities", "triviality"]);
+//! # Ok::<(), analogon::Error>(())
+//! ```
+//!
+//! [`lexicon::read`] reads a lexicon from files, and [`Model::save`] and [`Model::load`] keep a model.
+//! The modules are declared in the order in which data flows: each imports only from those before it.
 
 pub mod atomic;
 pub mod deadline;
 pub mod error;
-pub mod measures;
 pub mod progress;
 pub mod settings;
 
 pub mod text;
 
 mod store;
+
+pub mod measures;
 
 pub mod analogy;
 

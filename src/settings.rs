@@ -28,6 +28,8 @@ pub struct Settings {
     pub api_key: Option<String>,
     #[serde(deserialize_with = "list")]
     pub cors_origins: Vec<String>,
+    #[serde(deserialize_with = "list")]
+    pub host_names: Vec<String>,
     pub max_words: NonZeroUsize,
     pub max_characters: NonZeroUsize,
     pub max_body_bytes: NonZeroUsize,

@@ -81,7 +81,7 @@ impl Reading {
     /// Reads and merges the files, and says on standard error how.
     pub fn lexicon(&self, paths: &[PathBuf], source: &str, target: &str) -> anyhow::Result<Lexicon> {
         let (lexicon, report) = lexicon::read(paths, &self.options(source, target))?;
-        eprintln!("{report}");
+        super::note(report);
         Ok(lexicon)
     }
 }
@@ -108,7 +108,7 @@ impl Sources {
         let (lexicon, vocabulary) =
             rayon::join(|| self.reading.lexicon(paths, source, target), || self.vocabulary(source, target));
         let (lexicon, (vocabulary, reports)) = (lexicon?, vocabulary?);
-        reports.iter().for_each(|report| eprintln!("{report}"));
+        reports.iter().for_each(super::note);
         anyhow::ensure!(
             !lexicon.looks_reversed(&vocabulary),
             "the vocabulary has the lexicon's sources and lacks its targets; either the lexicon is not from {source} \

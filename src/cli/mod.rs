@@ -90,6 +90,11 @@ pub fn run() -> anyhow::Result<ExitCode> {
     }
 }
 
+/// Tells the user something on the way: in the log if there is one, so that a JSON log stays JSON.
+fn note(text: impl std::fmt::Display) {
+    if tracing::dispatcher::has_been_set() { tracing::info!("{text}") } else { eprintln!("{text}") }
+}
+
 /// Whether the reader of our output has gone, which is no fault.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = match error.downcast_ref() {

@@ -15,7 +15,7 @@ pub fn open(path: Option<&Path>) -> anyhow::Result<Model> {
     match path {
         Some(path) => Ok(Model::load(path)?),
         None => cached(starter::fingerprint()?, || {
-            eprintln!("Building the bundled German to English model. This takes a few seconds, once.");
+            super::note("Building the bundled German to English model. This takes a few seconds, once.");
             build_starter()
         }),
     }
@@ -67,9 +67,9 @@ fn cached(fingerprint: u64, build: impl FnOnce() -> anyhow::Result<Model>) -> an
     }
     let model = build()?;
     if let Err(error) = keep(&model, &folder, &path) {
-        eprintln!(
+        super::note(format_args!(
             "note: the model is not kept for the next start ({error:#}); set ANALOGON_CACHE_DIR to a folder that can be written"
-        );
+        ));
     }
     Ok(model)
 }

@@ -1,5 +1,6 @@
-//! The optional bearer key.
+//! Who may see the lexicon: the bearer of the key or, where there is none, any client but a foreign web page.
 
+use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
@@ -23,6 +24,23 @@ pub async fn require_key(State(service): State<Arc<Service>>, request: Request) 
              /tmserver in its URL.",
         )),
     }
+}
+
+/// Refuses a request that reached loopback under a public name, as a web page's does after DNS rebinding.
+pub async fn require_own_host(State(service): State<Arc<Service>>, request: Request) -> Result<Request, Problem> {
+    let host = request.headers().get(header::HOST).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let name = host.rsplit_once(':').map_or(host, |(name, _)| name);
+    let is_local = !name.contains('.')
+        || name.starts_with('[')
+        || name.ends_with(".localhost")
+        || name.parse::<Ipv4Addr>().is_ok();
+    if is_local || service.settings.host_names.iter().any(|allowed| allowed.eq_ignore_ascii_case(name)) {
+        return Ok(request);
+    }
+    Err(Problem::new(
+        Code::Unauthorized,
+        "The service does not answer under this host name. Add it to the setting host_names, or set api_key.",
+    ))
 }
 
 /// Translation tools send no header, so their key is in the URL: as `/key/KEY/apy/…`, `/key/KEY/tmserver/…` or

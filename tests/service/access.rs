@@ -70,3 +70,13 @@ fn cors_is_off_until_an_origin_is_named() {
     assert_eq!(allowed(&server, "https://example.org"), [true; 2]);
     assert_eq!(allowed(&server, "https://example.net"), [false; 2]);
 }
+
+#[test]
+fn a_foreign_host_name_cannot_read_a_local_lexicon() {
+    let server = Server::french(&["host_names=terms.example.org"]);
+    let under = |host: &str| server.request("GET /v1/translate?word=chat", &[&format!("Host: {host}")], b"");
+    under("other.example.org:8080").refused(401, "unauthorized", "host_names");
+    for host in ["localhost:8080", "127.0.0.1", "[::1]:8080", "analogon", "Terms.example.org"] {
+        assert_eq!(under(host).status, 200, "{host}");
+    }
+}

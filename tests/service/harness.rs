@@ -121,7 +121,8 @@ impl Server {
     pub fn send(&self, request: &str, headers: &[&str], body: &[u8]) -> TcpStream {
         let mut stream = self.connect();
         let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
-        let head = format!("{request} HTTP/1.1\r\nHost: test\r\n{headers}Content-Length: {}\r\n\r\n", body.len());
+        let host = if headers.starts_with("Host:") { "" } else { "Host: test\r\n" };
+        let head = format!("{request} HTTP/1.1\r\n{host}{headers}Content-Length: {}\r\n\r\n", body.len());
         stream.write_all(&[head.as_bytes(), body].concat()).unwrap();
         stream
     }

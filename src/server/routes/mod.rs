@@ -51,6 +51,8 @@ pub fn router(service: Arc<Service>) -> Router {
     let mut router = Router::from(guarded());
     if service.settings.api_key.is_some() {
         router = router.route_layer(middleware::map_request_with_state(service.clone(), auth::require_key));
+    } else if service.settings.listen.ip().is_loopback() {
+        router = router.route_layer(middleware::map_request_with_state(service.clone(), auth::require_own_host));
     }
     router = router.merge(open()).merge(page::routes()).fallback(async || not_found()).method_not_allowed_fallback(
         async || Problem::new(Code::MethodNotAllowed, "Use one of the methods in the `Allow` header."),
