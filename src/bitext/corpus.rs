@@ -138,7 +138,7 @@ impl Corpus {
 
     /// Writes the tokens that links refer to, as escaped `source ||| target` lines.
     pub fn write_tokens(&self, out: &mut dyn Write) -> io::Result<()> {
-        let text = |side: &Side, pair| {
+        let text = |side: &Side, pair: usize| {
             side.sentences[pair].iter().map(|&form| escape(&side.forms[form as usize])).collect::<Vec<_>>().join(" ")
         };
         (0..self.pairs())

@@ -64,13 +64,11 @@ type Column = Vec<(u32, f32)>;
 /// For each emitted token, the position in the given sentence that it most likely comes from.
 pub fn viterbi(given: &Sentences, emitted: &Sentences, settings: &AlignSettings, progress: &Progress) -> Rows<u16> {
     let words = |text: &Sentences| text.items().iter().max().map_or(0, |&id| id as usize + 1);
-    let pairs = (0..emitted.len()).filter(|&pair| {
-        [given, emitted].iter().all(|text| text[pair].len() < NULL.into() && text.range(pair).end <= u32::MAX as usize)
-    });
+    let pairs = (0..emitted.len()).filter(|&pair| [given, emitted].iter().all(|text| text[pair].len() < NULL.into()));
     let occurrences = Rows::grouped(
         words(emitted),
         pairs.flat_map(|pair| {
-            let (given, tokens) = (given.range(pair), emitted.range(pair));
+            let (given, tokens) = (given.range(pair as u32), emitted.range(pair as u32));
             emitted[pair].iter().enumerate().map(move |(position, &word)| {
                 let occurrence = Occurrence {
                     token: (tokens.start + position) as u32,

@@ -4,7 +4,7 @@
 //! [`PhraseTable`]. The aligner also works on bare ids:
 //!
 //! ```
-//! use analogon::bitext::{Alignment, Link, Sentences, Symmetry};
+//! use analogon::bitext::{AlignSettings, Alignment, Link, Sentences, Symmetry};
 //!
 //! // la maison | la fleur | maison, against: the house | the flower | house
 //! let source: Sentences = [&[0, 1][..], &[0, 2], &[1]].into_iter().collect();
@@ -21,7 +21,6 @@ mod escape;
 mod ibm;
 mod parallel;
 mod phrases;
-mod rows;
 mod side;
 mod spans;
 mod stems;
@@ -33,6 +32,10 @@ pub use escape::{escape, unescape};
 pub use ibm::AlignSettings;
 pub use parallel::{Join, ParallelText, Places};
 pub use phrases::PhraseTable;
-pub use rows::{Rows, Sentences};
 pub use side::Side;
 pub use spans::{SpanPair, consistent_spans};
+
+pub use crate::store::Rows;
+
+/// Sentences as token ids. Ids should be dense, since tables are as long as the highest.
+pub type Sentences = Rows<u32>;

@@ -150,7 +150,7 @@ impl<'a> PhraseTable<'a> {
             || WordWeights::new(&target, &source, links, target_first),
         );
         let extracts_of = |pair: usize| {
-            let (sources, targets) = (source.sentences.range(pair), target.sentences.range(pair));
+            let (sources, targets) = (source.sentences.range(pair as u32), target.sentences.range(pair as u32));
             let spans = consistent_spans(&links[pair], sources.len(), targets.len(), longest);
             let target = &target;
             spans.into_iter().map(move |(s, t)| {
@@ -234,7 +234,7 @@ impl<'a> PhraseTable<'a> {
         let inner = |extract: &Extract| {
             let pair = extract.pair as usize;
             let offset =
-                |text: &Text, phrase: Phrase| (phrase.start as usize - text.sentences.range(pair).start) as u16;
+                |text: &Text, phrase: Phrase| (phrase.start as usize - text.sentences.range(pair as u32).start) as u16;
             let (source, target) = (offset(&self.source, extract.source), offset(&self.target, extract.target));
             let inside = self.links[pair].iter().skip_while(|link| link.source < source);
             let inside = inside.take_while(|link| u32::from(link.source - source) < extract.source.length);

@@ -111,6 +111,7 @@ pub fn propose(generators: &Generators, word: &[Symbol], pool: &mut Pool) {
         }
     }
 
+    let is_inflected = pool.proposals.iter().any(|proposal| proposal.analogy.paths > 0.0);
     let (mut copied, mut all) = (0.0, 0.01);
     for Neighbour { form, closeness, variant } in neighbours(generators, word, pool) {
         for &sense in dictionary.senses(form) {
@@ -118,8 +119,8 @@ pub fn propose(generators: &Generators, word: &[Symbol], pool: &mut Pool) {
             all += hint;
             copied += if text == dictionary.form(form) { hint } else { 0.0 };
             pool.hints.push((form, sense.target, hint));
-            // A word that lacks only its accents is all but known.
-            let support = hint * if variant == 2.0 { 0.9 } else { 0.05 };
+            // A word that lacks only its accents is all but known. One edit away, it is a typo unless a rule fits.
+            let support = hint * [0.04, if is_inflected { 0.04 } else { 0.15 }, 0.9][variant as usize];
             let proposal =
                 pool.add(language, text, Generator::Neighbour, support, || Reason::Entry(form, sense.target));
             proposal.base.get_or_insert(sense.target);

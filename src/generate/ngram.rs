@@ -78,7 +78,8 @@ impl NGram {
             totals[gram.context as usize] += gram.count() as f32;
             spared[gram.context as usize] += discount(gram);
         }
-        let uniform = 1.0 / (grams.iter().filter(|gram| gram.order == 1).count() + 1) as f32;
+        // The start is never predicted, so its share is left for symbols never seen.
+        let uniform = 1.0 / grams.iter().filter(|gram| gram.order == 1).count() as f32;
 
         // Short contexts go first, so that those in constant use stay in the cache together.
         let is_state =
@@ -95,7 +96,7 @@ impl NGram {
 
         // A gram comes after its context and its shorter gram, so one pass has what it needs.
         let (mut probabilities, mut arcs) = (vec![uniform; grams.len()], vec![Arc::zeroed(); len as usize]);
-        arcs[0].log_probability = ((spared[0] + 1.0) / (totals[0] + 1.0) * uniform).ln();
+        arcs[0].log_probability = (spared[0].max(0.1) / totals[0].max(1.0) * uniform).ln();
         for (id, gram) in grams.iter().enumerate().skip(1) {
             let (context, shorter) = (gram.context as usize, gram.shorter as usize);
             if is_state(id) {
@@ -202,9 +203,9 @@ mod tests {
         let model = NGram::learn(words.iter().map(|word| word.chars().map(u32::from)), 4, 2);
         let mut state = model.start();
         for next in "bandab".chars() {
-            let seen: f32 = "abdn".chars().map(|c| model.step(&mut { state }, c.into()).exp()).sum();
+            let seen: f32 = "abdn?".chars().map(|c| model.step(&mut { state }, c.into()).exp()).sum();
             let total = seen + model.end(state).exp();
-            assert!((0.9..=1.001).contains(&total), "{total} before {next}");
+            assert!((total - 1.0).abs() < 1e-4, "{total} before {next}");
             model.step(&mut state, next.into());
         }
         let score = |word: &str| model.score(word.chars().map(u32::from)).0;

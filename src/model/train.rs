@@ -21,7 +21,7 @@ use crate::text::{self, Symbol};
 /// The share of forms held out at a time. With more, they would lack relatives that real unknown words have.
 const FOLD_SHARE: f32 = 0.1;
 /// The most pairs that all folds together learn from, which bounds the time they take.
-const FOLD_PAIRS: usize = 220_000;
+const FOLD_PAIRS: usize = 300_000;
 const MOST_FOLDS: usize = 10;
 /// A lexicon with fewer forms is too small to hold any out.
 const LEAST_FORMS: usize = 80;

@@ -17,7 +17,7 @@ const BINS: usize = 64;
 const SAMPLE: f32 = 20_000.0;
 const REGULARISATION: f32 = 12.0;
 /// The weight of the candidates' own log-loss against the softmax.
-const POINTWISE: f32 = 0.5;
+const POINTWISE: f32 = 0.3;
 
 /// The shortlist of one held-out word, and which of its candidates are right.
 pub struct Example {

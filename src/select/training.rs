@@ -13,7 +13,7 @@ const FEW_WORDS: usize = 3_000;
 
 /// Trees for each root of the number of words, and how much of its step each takes.
 const TREES_PER_ROOT: f32 = 4.0;
-const RATE: f32 = 0.12;
+const RATE: f32 = 0.075;
 
 /// The shortlists of held-out words, marked right and wrong.
 #[derive(Default)]

@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use super::Stored;
 
 /// Lists of `T`, numbered from 0 in the order they were pushed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Rows<T> {
     /// Where each row starts, and where the last one ends.
     bounds: Vec<u32>,
@@ -22,17 +22,50 @@ impl<T> Default for Rows<T> {
 }
 
 impl<T: Copy> Rows<T> {
+    /// Sorts items into the `rows` rows that come with them, keeping their order. Reads `items` twice.
+    pub(crate) fn grouped(rows: usize, items: impl Iterator<Item = (u32, T)> + Clone) -> Self
+    where
+        T: Default,
+    {
+        let mut bounds = vec![0u32; rows + 1];
+        items.clone().for_each(|(row, _)| bounds[row as usize + 1] += 1);
+        let mut total = 0;
+        for bound in &mut bounds {
+            total += std::mem::replace(bound, total);
+        }
+        let mut sorted = vec![T::default(); total as usize];
+        items.for_each(|(row, item)| {
+            let next = &mut bounds[row as usize + 1];
+            sorted[*next as usize] = item;
+            *next += 1;
+        });
+        Self { items: sorted, bounds }
+    }
+
+    /// Rows of the same lengths that hold `items`.
+    pub(crate) fn with_items<U>(&self, items: Vec<U>) -> Rows<U> {
+        assert_eq!(items.len(), self.items.len());
+        Rows { items, bounds: self.bounds.clone() }
+    }
+
+    /// The number of rows.
     pub fn len(&self) -> usize {
         self.bounds.len() - 1
+    }
+
+    /// Whether there is no row.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
     }
 
     /// Adds a row and returns its number.
     pub fn push(&mut self, row: impl IntoIterator<Item = T>) -> u32 {
         self.items.extend(row);
-        self.bounds.push(self.items.len().try_into().expect("the size of a lexicon is checked before building"));
+        self.bounds.push(self.items.len().try_into().expect("inputs are limited to fewer than 2^32 items"));
         self.len() as u32 - 1
     }
 
+    /// The same, from a slice.
     pub fn push_slice(&mut self, row: &[T]) -> u32 {
         self.push(row.iter().copied())
     }
@@ -53,6 +86,7 @@ impl<T: Copy> Rows<T> {
         &self.items
     }
 
+    /// The rows in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
         (0..self.len() as u32).map(|row| &self[row])
     }
@@ -87,6 +121,14 @@ impl<T: Copy> Index<u32> for Rows<T> {
 
     fn index(&self, row: u32) -> &[T] {
         &self.items[self.range(row)]
+    }
+}
+
+impl<T: Copy> Index<usize> for Rows<T> {
+    type Output = [T];
+
+    fn index(&self, row: usize) -> &[T] {
+        &self[row as u32]
     }
 }
 

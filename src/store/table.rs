@@ -25,7 +25,7 @@ pub struct Table<V: Pod> {
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, packed)]
-struct Slot<V: Pod> {
+struct Slot<V> {
     key: u64,
     value: V,
 }

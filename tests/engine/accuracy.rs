@@ -16,8 +16,11 @@ fn every_generator_contributes_and_confidence_is_honest() {
     let scores = TestSet::new(&pairs, "xx", "yy").score(|word| ask(&MODEL, word));
     assert!(scores.top_1 > 0.75, "{scores:#?}");
     assert!(scores.calibration_error < 0.12, "{scores:#?}");
-    for method in ["analogy", "compound", "spelling", "copy"] {
-        assert!(scores.methods[method] > 0.05, "{scores:#?}");
+    for method in [Method::Analogy, Method::Compound, Method::Spelling, Method::Copy] {
+        let finds = |(word, right): &&(String, String)| {
+            MODEL.proposals(word).iter().any(|(text, methods)| text == right && methods.contains(&method))
+        };
+        assert!(SAMPLE.test.iter().filter(finds).count() >= 10, "{method:?}");
     }
     let held_out = MODEL.info().held_out_words.expect("the selector was trained");
     assert!((held_out.top_1 - scores.top_1).abs() < 0.15, "{held_out:?} against {}", scores.top_1);

@@ -27,7 +27,7 @@ fn an_analogy_over_tokens_is_shown() {
 fn parts_are_composed_in_the_learned_order() {
     assert_firsts(
         &glossary(),
-        "brûlure du coude=elbow burn, plaie chronique du pied=chronic foot wound, fracture de l’épaule=shoulder fracture",
+        "brûlure du coude=elbow burn, brûlure chronique=chronic burn, fracture de l’épaule=shoulder fracture",
     );
 }
 

@@ -15,7 +15,7 @@ const WHOLES: usize = 60;
 /// What a translation gains by being in the lexicon.
 const ATTESTED: f32 = 4.0;
 /// What each part beyond the second costs.
-const EXTRA_PART: f32 = 0.12;
+const EXTRA_PART: f32 = 0.25;
 
 /// What a candidate's best split was like.
 #[derive(Clone, Copy, Debug, Default)]

@@ -129,7 +129,7 @@ impl Phrases {
                     break;
                 }
                 join(solution.symbols.into_iter(), &mut text);
-                let support = 0.2 * kept / solution.degree.max(1) as f32;
+                let support = 0.6 * kept / solution.degree.max(1) as f32;
                 let proposal =
                     pool.add(&generators.language, &text, Generator::TermAnalogy, support, || Reason::Terms(entries));
                 proposal.phrase.analogies += 1.0;

@@ -24,6 +24,9 @@ const UNKNOWN_WORDS: usize = 8;
 const FLUENCY: f32 = 0.45;
 const TOKEN_BONUS: f32 = 1.0;
 
+/// About what a token costs in fluency for being new.
+const UNSEEN: f32 = 2.0;
+
 /// A translation of a span: a rule's target side, with its gaps filled by earlier items.
 #[derive(Clone)]
 struct Item {
@@ -87,6 +90,15 @@ impl Phrases {
             for sense in entry.iter().flat_map(|&form| generators.dictionary.senses(form)) {
                 composer.offer(&span, generators.dictionary.target(sense.target), sense.salience.powi(2) * 0.3);
             }
+            // A short token that the lexicon's terms have and never translate, such as an article, can go.
+            if span.len() == 1
+                && composer.agenda.is_empty()
+                && !composer.has_unknown(&span)
+                && text.len() <= 3
+                && !text::is_copied(&text::string(&text))
+            {
+                composer.offer(&span, &[], 0.2);
+            }
             let is_word = !super::is_term(&text) && span.len() % 2 == 1 && text.first() != Some(&text::HYPHEN);
             if is_word && composer.agenda.is_empty() && span.len() == 1
                 || is_word && composer.has_unknown(&span) && entry.is_none()
@@ -102,7 +114,7 @@ impl Phrases {
             // Any token may be a name, an acronym or a number.
             if span.len() == 1 {
                 let is_likely = composer.agenda.is_empty() || text::is_copied(&text::string(&text));
-                composer.offer(&span, &text, if is_likely { 0.2 } else { 0.01 });
+                composer.offer(&span, &text, if is_likely { 0.2 } else { 0.003 });
             }
             composer.combine(&span);
             composer.fill(&span);
@@ -153,7 +165,7 @@ impl Composer<'_> {
         self.propose(
             span,
             &side,
-            [0.0, 0.0, 0.0, 0.0, 1.5 * probability.max(1e-4).ln() + unseen.min(1.0), 1.0, 0.0],
+            [0.0, 0.0, 0.0, 0.0, 1.5 * probability.max(1e-4).ln() + UNSEEN * unseen.min(1.0), 1.0, 0.0],
             &[],
             0,
         );

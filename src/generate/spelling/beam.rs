@@ -194,7 +194,7 @@ impl Speller {
             text.clear();
             text.extend(units.clone().flat_map(|(_, written)| written.iter().rev()));
             text.reverse();
-            let support = (last.score() - best_score).exp() / total * self.rate * 0.7;
+            let support = (last.score() - best_score).exp() / total * self.reliability;
             let reason = || Reason::Units(pieces(units.collect()));
             pool.add(language, text, Generator::Spelling, support, reason).spelling = Clues {
                 rank: rank as f32,

@@ -38,8 +38,8 @@ stored! {
         written: Rows<Symbol>,
         joint: NGram,
         network: Network,
-        /// The share of the lexicon's changed pairs that are respellings.
-        rate: f32,
+        /// Roughly, the chance that a word's translation is among its spellings.
+        reliability: f32,
     }
 }
 
@@ -104,6 +104,7 @@ impl Speller {
         // The more of the lexicon is respelled, the more a good speller is worth.
         let rate = words.len() as f32 / pairs.len() as f32;
         let network = Network::learn(&words, &spelled, &written, rate.max(0.2), |symbol| choices(&sources, symbol));
-        Some(Self { sources, written, joint, network, rate })
+        let experience = words.len() as f32 / (words.len() + 200) as f32;
+        Some(Self { sources, written, joint, network, reliability: 0.7 * rate * experience })
     }
 }
