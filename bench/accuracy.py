@@ -85,7 +85,10 @@ def main() -> None:
         if benchmark not in SMALL:
             methods.append(
                 [name, percent(scores["pool"]["right"])]
-                + [f"{percent(first.get(m, 0))} / {percent(only.get(m, 0))}" for m in METHODS]
+                + [
+                    f"{percent(first.get(m, 0))} / {percent(only.get(m, 0))}"
+                    for m in METHODS
+                ]
             )
     peers = ["Phonetisaurus top-1", "with vocabulary"]
     table(["Set", "top-1", "top-10", *peers, "ms a word", "build"], accuracy)

@@ -70,5 +70,7 @@ def top_1(
         for word, translations in accepted.items()
         if translations.intersection(answers.get(word, [])[:1])
     }
-    changed = {word for word, translations in accepted.items() if word not in translations}
+    changed = {
+        word for word, translations in accepted.items() if word not in translations
+    }
     return 100 * len(right) / len(accepted), 100 * len(right & changed) / len(changed)

@@ -16,7 +16,8 @@ from sets import Set, references, rows
 from timing import Program, arguments, pace
 
 EUROPARL, MUSE, NAMES, DING, TERMS = map(
-    Set, ("europarl-100k-fr-en", "muse-fr-en", "names-en-zh", "ding-de-en", "terms-fr-en")
+    Set,
+    ("europarl-100k-fr-en", "muse-fr-en", "names-en-zh", "ding-de-en", "terms-fr-en"),
 )
 POLISH = Path("/usr/share/dict/polish")
 
@@ -50,9 +51,13 @@ def threads(program: Program) -> None:
 def analogy(program: Program) -> None:
     model = program.work / "analogy.model"
     for benchmark in (EUROPARL, DING):
-        program.build(benchmark, "--without=spelling,compound,neighbour,copy", output=model)
+        program.build(
+            benchmark, "--without=spelling,compound,neighbour,copy", output=model
+        )
         test = benchmark.test(program.data)
-        scores = json.loads(program.run("eval", "--model", model, "--json", test).output)
+        scores = json.loads(
+            program.run("eval", "--model", model, "--json", test).output
+        )
         row(
             f"`{benchmark.name}`, analogy alone",
             f"{1000 * program.pace(model, test_words(program, benchmark)):.0f} µs a word; top-10"
@@ -63,7 +68,9 @@ def analogy(program: Program) -> None:
 def build(program: Program) -> None:
     ours = program.build(MUSE, "--threads=1").seconds
     start = time.perf_counter()
-    peer.train(MUSE.seed(program.data, program.work), program.work / f"{MUSE.name}.fst", False)
+    peer.train(
+        MUSE.seed(program.data, program.work), program.work / f"{MUSE.name}.fst", False
+    )
     theirs = time.perf_counter() - start
     row(
         "`muse-fr-en`: `build` on one thread, against Phonetisaurus' training",
@@ -73,16 +80,31 @@ def build(program: Program) -> None:
 
 def start(program: Program) -> None:
     starter = program.work / "starter.model"
-    row("building the starter", f"{program.run('build', '--starter', '-o', starter).seconds:.1f} s")
-    for name, model in (("the starter", starter), ("`ding-de-en`", program.built(DING))):
-        runs = [program.run("translate", "--model", model, "Wortschatzlücke") for _ in range(3)]
+    row(
+        "building the starter",
+        f"{program.run('build', '--starter', '-o', starter).seconds:.1f} s",
+    )
+    for name, model in (
+        ("the starter", starter),
+        ("`ding-de-en`", program.built(DING)),
+    ):
+        runs = [
+            program.run("translate", "--model", model, "Wortschatzlücke")
+            for _ in range(3)
+        ]
         usage = min(runs, key=lambda usage: usage.seconds)
         row(f"loading {name}", f"{usage.seconds:.2f} s, {usage.megabytes:.0f} MB")
 
 
 def latencies(program: Program, model: Path, asked: Sequence[str]) -> list[float]:
     """Milliseconds from sending each word to `translate` until its answer."""
-    command = ["translate", f"--model={model}", "--top=10", "--threads=1", "--format=json"]
+    command = [
+        "translate",
+        f"--model={model}",
+        "--top=10",
+        "--threads=1",
+        "--format=json",
+    ]
     pipe, times = subprocess.PIPE, []
     with subprocess.Popen([program.path, *command], stdin=pipe, stdout=pipe) as process:
         assert process.stdin and process.stdout
@@ -116,7 +138,9 @@ def polish(count: int) -> Iterator[tuple[str, str]]:
     def coin(text: str, length: int) -> str:
         code = zlib.crc32(text.encode())
         letters = ("bcdfghklmnprstvw", "aeiouaei")
-        return "".join(letters[i % 2][(code >> 4 * i) % len(letters[i % 2])] for i in range(length))
+        return "".join(
+            letters[i % 2][(code >> 4 * i) % len(letters[i % 2])] for i in range(length)
+        )
 
     forms = sorted(set(POLISH.read_text("utf-8").lower().split()))
     if count < len(forms):
@@ -124,7 +148,10 @@ def polish(count: int) -> Iterator[tuple[str, str]]:
         runs = range(0, len(forms), 500 * len(forms) // count)
         forms = [form for at in runs for form in forms[at : at + 500]]
     pairs = (
-        (prefix + form, coin(prefix, len(prefix)) + coin(form[:6], 7) + coin(form[6:], 3))
+        (
+            prefix + form,
+            coin(prefix, len(prefix)) + coin(form[:6], 7) + coin(form[6:], 3),
+        )
         for prefix in ("", "vo", "qu")
         for form in forms
     )
@@ -167,7 +194,17 @@ def service(program: Program) -> None:
 
 
 def main() -> None:
-    parts = [words, threads, analogy, build, start, longest, million, ten_million, service]
+    parts = [
+        words,
+        threads,
+        analogy,
+        build,
+        start,
+        longest,
+        million,
+        ten_million,
+        service,
+    ]
     program, names = arguments(__doc__, [part.__name__ for part in parts])
     print("| Work | Measured |\n| --- | --- |", flush=True)
     for part in parts:

@@ -80,7 +80,9 @@ def pace(translate: Callable[[Sequence[str]], object], words: Sequence[str]) -> 
     return 1000 * (whole - start) / (len(words) - 1)
 
 
-def arguments(description: str | None, names: Sequence[str]) -> tuple[Program, list[str]]:
+def arguments(
+    description: str | None, names: Sequence[str]
+) -> tuple[Program, list[str]]:
     """The program, and which of `names` the command line asks for."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder of benchmark sets")

@@ -78,7 +78,7 @@ impl Phrases {
         let (has_pairs, mut unknown_words, mut text) = (is_balanced(term.iter().copied()), 0, Vec::new());
         for span in (1..=len).flat_map(|width| (0..=len - width).map(move |start| start..start + width)) {
             let splits_brackets = has_pairs && !is_balanced(composer.texts[span.clone()].iter().map(|token| token[0]));
-            if splits_brackets || span.len() > WIDEST && span.start > 0 {
+            if splits_brackets || composer.splits_compound(&span) || span.len() > WIDEST && span.start > 0 {
                 continue;
             }
             if deadline.passed() {
@@ -126,6 +126,13 @@ impl Phrases {
 impl Composer<'_> {
     fn cell(&self, span: Range<usize>) -> Range<u32> {
         self.cells[span.start * (self.tokens.len() + 1) + span.end].clone()
+    }
+
+    /// Whether a span takes part of a hyphenated word, such as *COVID-19*, together with something else.
+    fn splits_compound(&self, span: &Range<usize>) -> bool {
+        let is_inside =
+            |at: usize| at > 0 && at < self.texts.len() && self.texts[at - 1..=at].contains(&&[text::HYPHEN][..]);
+        (is_inside(span.start) || is_inside(span.end)) && !(span.start + 1..span.end).all(is_inside)
     }
 
     fn has_unknown(&self, span: &Range<usize>) -> bool {
@@ -203,7 +210,10 @@ impl Composer<'_> {
     fn combine(&mut self, span: &Range<usize>) {
         for middle in span.start + 1..span.end {
             let edges = [span.start, middle - 1, middle, span.end - 1].map(|at| self.texts[at]);
-            let swapping = if span.len() > WIDEST { 0.0 } else { self.phrases.grammar.swapping(edges) };
+            // Nothing moves across punctuation, unless a rule says so.
+            let is_punctuation = |symbol: Symbol| u8::try_from(symbol).is_ok_and(|byte| byte.is_ascii_punctuation());
+            let is_fixed = span.len() > WIDEST || is_punctuation(edges[1][0]) || is_punctuation(edges[2][0]);
+            let swapping = if is_fixed { 0.0 } else { self.phrases.grammar.swapping(edges) };
             let gaps = [span.start..middle, middle..span.end];
             for (side, probability) in [(GAPS, 1.0 - swapping), ([GAPS[1], GAPS[0]], swapping)] {
                 if probability > 0.0 {
