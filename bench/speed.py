@@ -52,14 +52,14 @@ def analogy(program: Program) -> None:
     model = program.work / "analogy.model"
     for benchmark in (EUROPARL, DING):
         program.build(
-            benchmark, "--without=spelling,compound,neighbour,copy", output=model
+            benchmark, "--without=spelling,neighbour", output=model
         )
         test = benchmark.test(program.data)
         scores = json.loads(
             program.run("eval", "--model", model, "--json", test).output
         )
         row(
-            f"`{benchmark.name}`, analogy alone",
+            f"`{benchmark.name}`, built `--without spelling,neighbour`",
             f"{1000 * program.pace(model, test_words(program, benchmark)):.0f} µs a word; top-10"
             f" {scores['top_10']:.1%}, of changed words {scores['changed_top_10']:.1%}",
         )

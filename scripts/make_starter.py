@@ -9,6 +9,7 @@ German words with short translations, and among those the lines with everyday wo
 
 import argparse
 import gzip
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -54,7 +55,7 @@ def choose(lines: list[str], words: set[str]) -> list[Pair]:
     def usefulness(pairs: list[Pair]) -> float:
         source, target = pairs[0]
         is_listed = all(word in words for word in re.split("[- ]", target))
-        return uses[source] * (3 if is_listed else 1) / len(source) ** 1.5
+        return uses[source] * (3 if is_listed else 1) / math.pow(len(source), 1.5)
 
     entries = [pairs for line in lines if (pairs := list(pairs_of(line)))]
     # A line with more examples treats a commoner sense, so its translations go first.

@@ -97,14 +97,20 @@ impl<'a> Alternation<'a> {
         self.to.tail.iter().map(move |&symbol| if symbol == KEPT { kept.next().unwrap_or(KEPT) } else { symbol })
     }
 
-    /// Writes the alternated form to `out`, or returns false if the alternation does not fit.
+    /// Writes the alternated form of one that has this stem and tail.
     #[inline]
-    pub fn apply(&self, form: &[Symbol], out: &mut Vec<Symbol>) -> bool {
-        let Some((stem, tail)) = self.split(form) else { return false };
+    pub fn write(&self, stem: &[Symbol], tail: &[Symbol], out: &mut Vec<Symbol>) {
         out.clear();
         out.extend_from_slice(self.to.front);
         out.extend_from_slice(stem);
         out.extend(self.new_tail(tail));
+    }
+
+    /// Writes the alternated form to `out`, or returns false if the alternation does not fit.
+    #[inline]
+    pub fn apply(&self, form: &[Symbol], out: &mut Vec<Symbol>) -> bool {
+        let Some((stem, tail)) = self.split(form) else { return false };
+        self.write(stem, tail, out);
         out.extend_from_slice(&form[self.from.front.len() + stem.len() + tail.len()..]);
         true
     }

@@ -36,6 +36,8 @@ stored! {
         pub targets: Rows<Symbol>,
         pub trie: Trie,
         senses: Rows<Sense>,
+        /// Two bits for each form, by its fingerprint: a Bloom filter, which is quicker to ask than the trie.
+        filter: Vec<u64>,
         /// The forms in the order of their reversed keys.
         pub by_ending: Vec<FormId>,
         /// By target, a few of the forms that it translates; and the targets by their fingerprints.
@@ -93,7 +95,12 @@ impl Dictionary {
             .chunk_by(|a, b| a.0 == b.0)
             .for_each(|same| _ = origins.push(spread(same.len(), Self::SENSES).map(|i| same[i].1)));
         let target_ids = targets.iter().map(hash).zip((0..).map(TargetId)).collect();
-        Self { trie: Trie::new(&forms), forms, targets, senses, by_ending, origins, target_ids }
+        let mut filter = vec![0; (forms.len() / 4).next_power_of_two()];
+        for form in forms.iter() {
+            let (word, bits) = filter_bits(form, filter.len());
+            filter[word] |= bits;
+        }
+        Self { trie: Trie::new(&forms), forms, targets, senses, filter, by_ending, origins, target_ids }
     }
 
     pub fn len(&self) -> usize {
@@ -110,7 +117,8 @@ impl Dictionary {
     }
 
     pub fn find(&self, key: &[Symbol]) -> Option<FormId> {
-        self.trie.get(key).map(FormId)
+        let (word, bits) = filter_bits(key, self.filter.len());
+        if self.filter[word] & bits == bits { self.trie.get(key).map(FormId) } else { None }
     }
 
     pub fn form(&self, form: FormId) -> &[Symbol] {
@@ -145,6 +153,12 @@ impl Dictionary {
     pub fn pair_count(&self) -> usize {
         self.senses.items().len()
     }
+}
+
+/// Which of a filter's `words` stands for `key`, and by which bits.
+fn filter_bits(key: &[Symbol], words: usize) -> (usize, u64) {
+    let fingerprint = hash(key);
+    ((fingerprint >> 12) as usize & (words - 1), 1 << (fingerprint & 63) | 1 << (fingerprint >> 6 & 63))
 }
 
 /// The mean length of the space-separated words in `keys`.

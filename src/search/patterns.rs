@@ -8,6 +8,9 @@ use crate::text::Symbol;
 /// In an index key, parts the reversed tail from the front.
 const STEM: Symbol = 0;
 
+/// Stands for the opening of an alternation that changes the front.
+const NEW_FRONT: u8 = 63;
+
 /// A known form that a source alternation leads to.
 #[derive(Clone, Copy, Debug)]
 pub struct Relative {
@@ -20,14 +23,13 @@ pub struct Relative {
 stored! {
     /// Alternations that lead from a word to the forms it may be related to.
     pub struct Patterns {
-        /// Grouped by the affixes that they ask for, and within a group by the front that they give.
+        /// Grouped by the affixes that they ask for.
         codes: Rows<Symbol>,
         /// Finds a group by its reversed tail and its front.
         trie: Trie,
         /// Where each group starts among `codes`, and where the last one ends.
         groups: Vec<u32>,
-        /// By alternation, how many from it on give the same front, and the [`opening`] of its new tail.
-        runs: Vec<u16>,
+        /// By alternation, the [`opening`] of its new tail, or [`NEW_FRONT`].
         openings: Vec<u8>,
         shortest_stem: usize,
     }
@@ -39,28 +41,26 @@ pub fn group_key(code: &[Symbol]) -> Vec<Symbol> {
     from.tail.iter().rev().chain(&[STEM]).chain(from.front).copied().collect()
 }
 
-/// A number below 64 for how a tail starts, so that one bit can rule out most of them.
+/// A number below 63 for how a tail starts, so that one bit can rule out most of them.
 fn opening(first: Option<Symbol>) -> u8 {
-    first.map_or(0, |symbol| if symbol == KEPT { 1 } else { 2 + (symbol % 62) as u8 })
+    first.map_or(0, |symbol| if symbol == KEPT { 1 } else { 2 + (symbol % 61) as u8 })
 }
 
 impl Patterns {
     /// Indexes alternations, and sorts `items` to match their numbers.
     pub fn new<T>(items: &mut [T], code: impl Fn(&T) -> &[Symbol], morphology: Morphology) -> Self {
-        items.sort_by_cached_key(|item| (group_key(code(item)), Alternation::decode(code(item)).to.front.to_vec()));
+        items.sort_by_cached_key(|item| group_key(code(item)));
         let (mut keys, mut groups) = (Rows::default(), vec![0]);
         for group in items.chunk_by(|a, b| Alternation::decode(code(a)).from == Alternation::decode(code(b)).from) {
             keys.push(group_key(code(&group[0])));
             groups.push(groups[groups.len() - 1] + group.len() as u32);
         }
         let codes: Rows<Symbol> = items.iter().map(code).collect();
-        let all: Vec<Alternation> = codes.iter().map(Alternation::decode).collect();
-        let runs = all
-            .chunk_by(|a, b| (a.from, a.to.front) == (b.from, b.to.front))
-            .flat_map(|run| (1..=run.len() as u16).rev())
-            .collect();
-        let openings = all.iter().map(|alternation| opening(alternation.to.tail.first().copied())).collect();
-        Self { trie: Trie::new(&keys), codes, groups, runs, openings, shortest_stem: morphology.shortest_stem }
+        let opening = |Alternation { from, to, .. }| {
+            if from.front == to.front { opening(to.tail.first().copied()) } else { NEW_FRONT }
+        };
+        let openings = codes.iter().map(Alternation::decode).map(opening).collect();
+        Self { trie: Trie::new(&keys), codes, groups, openings, shortest_stem: morphology.shortest_stem }
     }
 
     pub fn get(&self, alternation: u32) -> Alternation<'_> {
@@ -99,34 +99,30 @@ impl Patterns {
         out: &mut Vec<Relative>,
     ) {
         let forms = &dictionary.trie;
-        let own_path: Vec<NodeId> = forms.path(word).collect();
-        self.fitting(word, &mut |mut group| {
+        let (own_path, mut text): (Vec<NodeId>, _) = (forms.path(word).collect(), Vec::with_capacity(2 * word.len()));
+        self.fitting(word, &mut |group| {
             let from = self.get(group.start).from;
             let (stem, tail) = word[from.front.len()..].split_at(word.len() - from.front.len() - from.tail.len());
             let shared = stem.len() + from.tail.iter().filter(|&&symbol| symbol == KEPT).count();
-            while !group.is_empty() {
-                let run = group.start..group.start + u32::from(self.runs[group.start as usize]);
-                group.start = run.end;
-                let front = self.get(run.start).to.front;
-                let stem_end = match front.iter().eq(from.front) {
-                    true => own_path.get(front.len() + stem.len() - 1).copied(),
-                    false if run.clone().any(&wanted) => {
-                        forms.walk(Trie::ROOT, front).and_then(|node| forms.walk(node, stem))
+            // Where the front stays, only the tails that known forms have after the stem can lead anywhere.
+            let stem_end = own_path.get(word.len() - tail.len() - 1).copied();
+            let open = stem_end.map_or(0, |node| {
+                let always = u64::from(forms.key(node).is_some()) | 1 << opening(Some(KEPT));
+                forms.children(node).fold(always, |open, (label, _)| open | 1 << opening(Some(label)))
+            });
+            for id in group.filter(|&id| (open | 1 << NEW_FRONT) >> self.openings[id as usize] & 1 == 1 && wanted(id)) {
+                let alternation = self.get(id);
+                let form = match stem_end.filter(|_| self.openings[id as usize] != NEW_FRONT) {
+                    Some(node) => {
+                        let end = alternation.new_tail(tail).try_fold(node, |node, symbol| forms.child(node, symbol));
+                        end.and_then(|node| forms.key(node)).map(FormId)
                     }
-                    false => None,
+                    None => {
+                        alternation.write(stem, tail, &mut text);
+                        dictionary.find(&text)
+                    }
                 };
-                let Some(stem_end) = stem_end else { continue };
-                let ends_here = u64::from(forms.key(stem_end).is_some());
-                let open =
-                    forms.children(stem_end).fold(ends_here | 2, |open, (label, _)| open | 1 << opening(Some(label)));
-                for id in run.filter(|&id| open >> self.openings[id as usize] & 1 == 1 && wanted(id)) {
-                    let end = self.get(id).new_tail(tail).try_fold(stem_end, |node, symbol| forms.child(node, symbol));
-                    out.extend(end.and_then(|node| forms.key(node)).map(|form| Relative {
-                        form: FormId(form),
-                        alternation: id,
-                        shared,
-                    }));
-                }
+                out.extend(form.map(|form| Relative { form, alternation: id, shared }));
             }
         });
     }

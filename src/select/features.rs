@@ -5,7 +5,7 @@ use crate::generate::{Ends, Generator, Generators, Pool, is_term, words_of};
 use crate::search::{Dictionary, TargetId};
 use crate::text::{Likeness, SPACE, Symbol, common_prefix, common_suffix};
 
-pub const FEATURES: usize = 123;
+pub const FEATURES: usize = 127;
 
 /// One candidate's features. The first is its rough log-probability.
 pub type Row = [f32; FEATURES];
@@ -57,6 +57,18 @@ impl Shortlist {
         let hints: Vec<_> = pool.hints.iter().map(|&(_, target, hint)| (dictionary.target(target), hint)).collect();
         let [starts, endings] = pool.witnesses.each_ref().map(|witnesses| Witnesses::new(dictionary, witnesses));
 
+        // Whether to copy turns on how good the best real translation is.
+        let (mut contest, mut changed) = ([0.0f32; 4], 0.0);
+        for (&candidate, support) in self.candidates.iter().zip(&supports) {
+            let proposal = &pool.proposals[candidate as usize];
+            if &pool.texts[candidate] == word {
+                contest[0] = rough(support) / all_rough;
+            } else if rough(support) > changed {
+                changed = rough(support);
+                contest = [contest[0], changed, proposal.analogy.any, likeness.ratio(&pool.texts[candidate])];
+            }
+        }
+
         self.rows.clear();
         self.rows.resize(self.candidates.len(), [0.0; FEATURES]);
         for ((&candidate, support), row) in self.candidates.iter().zip(&supports).zip(&mut self.rows) {
@@ -85,7 +97,7 @@ impl Shortlist {
                 origins = std::array::from_fn(|i| origins[i].max(shared[i]));
             }
 
-            // The first ones are also given relative to the word's best; see `RELATIVE`.
+            // The first ones are also given relative to the other candidates; see `RELATIVE`.
             out.put([
                 rough(support).ln(),
                 likeness.ratio(text),
@@ -151,6 +163,7 @@ impl Shortlist {
                 f32::from(seen.frequency) - f32::from(itself.frequency),
             ]);
             out.put(origins);
+            out.put(contest);
             out.put([words_of(text).map(<[Symbol]>::len).min().unwrap_or(0) as f32]);
             out.put([cohesion.0, cohesion.1, letters[1], letters[0] - own_letters[0]]);
             out.put([
@@ -178,8 +191,13 @@ impl Shortlist {
         }
 
         for (place, feature) in (FIRST_RELATIVE..).zip(RELATIVE) {
-            let most = self.rows.iter().map(|row| row[feature]).fold(f32::MIN, f32::max);
-            self.rows.iter_mut().for_each(|row| row[place] = row[feature] - most);
+            let [most, next] = self
+                .rows
+                .iter()
+                .fold([-99.0f32; 2], |[most, next], row| [most.max(row[feature]), next.max(most.min(row[feature]))]);
+            self.rows
+                .iter_mut()
+                .for_each(|row| row[place] = row[feature] - if row[feature] == most { next } else { most });
         }
     }
 }
@@ -210,7 +228,7 @@ impl<'a> Witnesses<'a> {
     }
 }
 
-/// The features that are repeated as their distance from the word's best, and where.
+/// The features that are repeated as their lead over the best other candidate, and where.
 const RELATIVE: [usize; 11] = [0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 15];
 const FIRST_RELATIVE: usize = 17;
 

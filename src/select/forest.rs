@@ -10,8 +10,9 @@ use crate::store::stored;
 
 pub const DEPTH: usize = 6;
 pub const LEAVES: usize = 1 << DEPTH;
-/// Candidates scored together.
+/// Candidates, and trees, that are scored together.
 const LANES: usize = 16;
+const BATCH: usize = 16;
 
 /// A row's leaf has a bit for each level, first level highest: whether its feature exceeds the threshold.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -35,24 +36,27 @@ impl Forest {
             for (lane, row) in rows.iter().enumerate() {
                 columns.iter_mut().zip(row).for_each(|(column, &value)| column[lane] = value);
             }
-            scores.iter_mut().zip(sums(&self.trees, &columns)).for_each(|(score, sum)| *score += sum);
+            add_leaves(&self.trees, &columns, scores);
         }
     }
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn sums(trees: &[Tree], columns: &[[f32; LANES]; FEATURES]) -> [f32; LANES] {
-    let mut sums = [0.0; LANES];
-    for tree in trees {
-        let mut leaves = [0u32; LANES];
-        for (&feature, &threshold) in tree.features.iter().zip(&tree.thresholds) {
-            for (leaf, &value) in leaves.iter_mut().zip(&columns[feature as usize]) {
-                *leaf = *leaf * 2 + u32::from(value > threshold);
+fn add_leaves(trees: &[Tree], columns: &[[f32; LANES]; FEATURES], scores: &mut [f32]) {
+    // Vectors find the leaves quickly but fetch them slowly, so the two are kept apart.
+    let mut found = [[0u32; LANES]; BATCH];
+    for trees in trees.chunks(BATCH) {
+        for (tree, leaves) in trees.iter().zip(&mut found) {
+            *leaves = [0; LANES];
+            for (&feature, &threshold) in tree.features.iter().zip(&tree.thresholds) {
+                for (leaf, &value) in leaves.iter_mut().zip(&columns[feature as usize]) {
+                    *leaf = *leaf * 2 + u32::from(value > threshold);
+                }
             }
         }
-        for (sum, leaf) in sums.iter_mut().zip(leaves) {
-            *sum += tree.leaves[leaf as usize % LEAVES];
+        for (lane, score) in scores.iter_mut().enumerate().take(LANES) {
+            *score +=
+                trees.iter().zip(&found).map(|(tree, leaves)| tree.leaves[leaves[lane] as usize % LEAVES]).sum::<f32>();
         }
     }
-    sums
 }
