@@ -90,6 +90,11 @@ class Bench:
             "--output",
             model,
         )
+        return self.rescore(test)
+
+    def rescore(self, test: Path) -> list[str]:
+        """The scores of the model that was built last."""
+        model = self.work / "scored.model"
         scores = json.loads(
             run(self.analogon, "eval", "--model", model, "--json", test)
         )
@@ -106,15 +111,21 @@ class Bench:
             learned,
             [line for line in lines(learned) if line.split("\t")[0] not in words],
         )
-        row("Lexicon", "Test words", "Top-1", "Top-1, changed", "Top-10")
+        # fast_align often links a verb to its auxiliary alone, and the references inherit that.
+        tokens = Counter(" ".join(lines(self.europarl()[1])).split())
+        common = {token for token, _ in tokens.most_common(100)}
+        content = write(
+            self.work / "content.tsv",
+            (line for line in lines(test) if line.split("\t")[1] not in common),
+        )
+        row("References", "Lexicon", "Test words", "Top-1", "Top-1, changed", "Top-10")
         for name, lexicon in (
             ("fast_align", folder / "seed.tsv.gz"),
             ("`learn`", learned),
         ):
-            row(
-                name,
-                *self.scores(lexicon, ["fr", "en"], self.data / "english.tsv.gz", test),
-            )
+            words_file = self.data / "english.tsv.gz"
+            row("all", name, *self.scores(lexicon, ["fr", "en"], words_file, test))
+            row("content words", name, *self.rescore(content))
 
     def speed(self) -> None:
         """All that `learn` does, against fast_align's two runs without symmetrisation."""

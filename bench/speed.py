@@ -51,15 +51,13 @@ def threads(program: Program) -> None:
 def analogy(program: Program) -> None:
     model = program.work / "analogy.model"
     for benchmark in (EUROPARL, DING):
-        program.build(
-            benchmark, "--without=spelling,neighbour", output=model
-        )
+        program.build(benchmark, "--without=spelling,compound,neighbour", output=model)
         test = benchmark.test(program.data)
         scores = json.loads(
             program.run("eval", "--model", model, "--json", test).output
         )
         row(
-            f"`{benchmark.name}`, built `--without spelling,neighbour`",
+            f"`{benchmark.name}`, by analogy and copying alone",
             f"{1000 * program.pace(model, test_words(program, benchmark)):.0f} µs a word; top-10"
             f" {scores['top_10']:.1%}, of changed words {scores['changed_top_10']:.1%}",
         )

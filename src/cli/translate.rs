@@ -125,7 +125,10 @@ fn tsv(translation: &Translation, explain: bool) -> String {
     }
     let mut lines = String::new();
     for candidate in &translation.candidates {
-        _ = write!(lines, "{word}\t{}\t{:.4}\t{}", candidate.text, candidate.confidence, candidate.method.name());
+        // Formatting a float to four places is slow enough to show in a profile.
+        let (text, method, parts) =
+            (&candidate.text, candidate.method.name(), (candidate.confidence * 1e4).round() as u32);
+        _ = write!(lines, "{word}\t{text}\t{}.{:04}\t{method}", parts / 10_000, parts % 10_000);
         _ = if explain { writeln!(lines, "\t{}", candidate.evidence) } else { writeln!(lines) };
     }
     lines

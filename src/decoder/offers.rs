@@ -11,9 +11,9 @@ use crate::translation::{Method, Status};
 use crate::{Options, Translation};
 
 /// The log-odds that a word stays, as a line in the log-odds of the model's confidences. See `bench/copies.py`.
-const STAY_BIAS: f32 = -0.1;
-const STAY_PER_COPY: f32 = 0.9;
-const STAY_PER_RIVAL: f32 = -0.15;
+const STAY_BIAS: f32 = -0.55;
+const STAY_PER_COPY: f32 = 0.82;
+const STAY_PER_RIVAL: f32 = -0.22;
 /// What a capital adds to them, where the sentence's other words have none.
 const STAY_PER_CAPITAL: f32 = 3.0;
 /// The chance that a word is a name after all if its best translation is wrong. A lexicon with no names cannot tell.

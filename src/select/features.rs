@@ -74,7 +74,14 @@ impl Shortlist {
         for ((&candidate, support), row) in self.candidates.iter().zip(&supports).zip(&mut self.rows) {
             let (text, proposal, mut out) = (&pool.texts[candidate], &pool.proposals[candidate as usize], Writer(row));
             let seen = proposal.attestation;
-            let letters = letters(generators, text);
+            // A word that the vocabulary counts needs no judging by its letters, unless it is to be copied.
+            let letters = if text == word {
+                own_letters
+            } else if seen.frequency > 0 {
+                [0.0; 2]
+            } else {
+                letters(generators, text)
+            };
             let cohesion = language.cohesion(text).unwrap_or((-1.0, -1.0));
             // Related words often have related translations, whatever the rules know.
             let (kin, all_kin) = hints.iter().fold((0.0f32, 0.0), |(most, sum), &(other, hint)| {

@@ -46,13 +46,14 @@ fn add_leaves(trees: &[Tree], columns: &[[f32; LANES]; FEATURES], scores: &mut [
     // Vectors find the leaves quickly but fetch them slowly, so the two are kept apart.
     let mut found = [[0u32; LANES]; BATCH];
     for trees in trees.chunks(BATCH) {
-        for (tree, leaves) in trees.iter().zip(&mut found) {
-            *leaves = [0; LANES];
+        for (tree, found) in trees.iter().zip(&mut found) {
+            let mut leaves = [0; LANES];
             for (&feature, &threshold) in tree.features.iter().zip(&tree.thresholds) {
-                for (leaf, &value) in leaves.iter_mut().zip(&columns[feature as usize]) {
+                for (leaf, &value) in leaves.iter_mut().zip(&columns[(feature as usize).min(FEATURES - 1)]) {
                     *leaf = *leaf * 2 + u32::from(value > threshold);
                 }
             }
+            *found = leaves;
         }
         for (lane, score) in scores.iter_mut().enumerate().take(LANES) {
             *score +=
