@@ -138,7 +138,9 @@ impl Compounds {
                             && (choice.text.len() <= shortest
                                 || is_separator(target[first])
                                 || is_separator(target[first - 1]));
-                        if !target[first..].starts_with(between) || is_closed_too_soon {
+                        // A long part is not translated by an ending, as *maschinen* would be in Fräsmaschinen, cutters.
+                        let is_out_of_scale = between.is_empty() && word.len() - choice.len > 3 * rest + 1;
+                        if !target[first..].starts_with(between) || is_closed_too_soon || is_out_of_scale {
                             continue;
                         }
                         let is_other_known = others.iter().any(|other| other.len + choice.len == word.len());
