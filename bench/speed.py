@@ -22,8 +22,8 @@ EUROPARL, MUSE, NAMES, DING, TERMS = map(
 POLISH = Path("/usr/share/dict/polish")
 
 
-def row(work: str, measured: str) -> None:
-    print(f"| {work} | {measured} |", flush=True)
+def row(work: str, measured: str, target: str = "") -> None:
+    print(f"| {work} | {measured} | {target} |", flush=True)
 
 
 def test_words(program: Program, benchmark: Set) -> list[str]:
@@ -39,27 +39,37 @@ def words(program: Program) -> None:
         row(
             f"`{benchmark.name}`: ten candidates, against Phonetisaurus' {top}",
             f"{ours:.3f} against {theirs:.3f} ms a word: {theirs / ours:.1f} times as fast",
+            "3 times" if top == 1 else "2 times",
         )
 
 
 def threads(program: Program) -> None:
     unknown = [row[0] for row in rows(MUSE.seed(program.data, program.work))][::8]
     one, two = (program.pace(program.built(EUROPARL), unknown, n) for n in (1, 2))
-    row("`translate`: two threads against one", f"{one / two:.2f} times as fast")
+    row(
+        "`translate`: two threads against one",
+        f"{one / two:.2f} times as fast",
+        "1.8 times",
+    )
 
 
 def analogy(program: Program) -> None:
     model = program.work / "analogy.model"
-    for benchmark in (EUROPARL, DING):
-        program.build(benchmark, "--without=spelling,compound,neighbour", output=model)
+    for benchmark, without, target in (
+        (EUROPARL, "spelling,compound,neighbour", "100 µs"),
+        (DING, "spelling,compound,neighbour", "200 µs"),
+        (DING, "spelling,neighbour", "200 µs"),
+    ):
+        program.build(benchmark, f"--without={without}", output=model)
         test = benchmark.test(program.data)
         scores = json.loads(
             program.run("eval", "--model", model, "--json", test).output
         )
         row(
-            f"`{benchmark.name}`, by analogy and copying alone",
+            f"`{benchmark.name}`, built `--without {without}`",
             f"{1000 * program.pace(model, test_words(program, benchmark)):.0f} µs a word; top-10"
             f" {scores['top_10']:.1%}, of changed words {scores['changed_top_10']:.1%}",
+            target,
         )
 
 
@@ -73,6 +83,7 @@ def build(program: Program) -> None:
     row(
         "`muse-fr-en`: `build` on one thread, against Phonetisaurus' training",
         f"{ours:.0f} against {theirs:.0f} s: {theirs / ours:.1f} times as fast",
+        "4 times",
     )
 
 
@@ -81,6 +92,7 @@ def start(program: Program) -> None:
     row(
         "building the starter",
         f"{program.run('build', '--starter', '-o', starter).seconds:.1f} s",
+        "15 s",
     )
     for name, model in (
         ("the starter", starter),
@@ -91,7 +103,11 @@ def start(program: Program) -> None:
             for _ in range(3)
         ]
         usage = min(runs, key=lambda usage: usage.seconds)
-        row(f"loading {name}", f"{usage.seconds:.2f} s, {usage.megabytes:.0f} MB")
+        row(
+            f"loading {name}",
+            f"{usage.seconds:.2f} s, {usage.megabytes:.0f} MB",
+            "1 s" if model == starter else "0.5 s, 400 MB",
+        )
 
 
 def latencies(program: Program, model: Path, asked: Sequence[str]) -> list[float]:
@@ -172,6 +188,7 @@ def scale(program: Program, count: int) -> None:
     row(
         f"{count:,} source forms",
         f"p99 {slow:.2f} ms a word; built in {built.seconds:.0f} s and {built.megabytes / 1000:.1f} GB",
+        "p99 5 ms" if count <= 1_000_000 else "p99 20 ms, 16 GB",
     )
     model.unlink()
 
@@ -204,7 +221,7 @@ def main() -> None:
         service,
     ]
     program, names = arguments(__doc__, [part.__name__ for part in parts])
-    print("| Work | Measured |\n| --- | --- |", flush=True)
+    print("| Work | Measured | Target |\n| --- | --- | --- |", flush=True)
     for part in parts:
         if part.__name__ in names:
             part(program)

@@ -18,6 +18,7 @@ ROUNDS = 3
 class Usage:
     seconds: float
     megabytes: float
+    """The peak, which Linux never reports as less than this script's own."""
     output: str
 
 
