@@ -53,6 +53,20 @@ def threads(program: Program) -> None:
     )
 
 
+def commands(program: Program) -> None:
+    """Whole commands on running text, with the time to start."""
+    model, news = program.built(EUROPARL), program.data / "bitext/newstest2009.fr.gz"
+    sentences = [row[0] for row in rows(news)]
+    for name, text in (("one sentence", sentences[:1]), ("newstest2009", sentences)):
+        usage = program.run("annotate", "--model", model, lines=text)
+        row(f"`annotate`, {name}", f"{usage.seconds:.2f} s")
+    output = program.work / "proposals.csv"
+    usage = program.run(
+        "enrich", "--model", model, news, "--text", "--force", "--output", output
+    )
+    row("`enrich --text`, newstest2009, two threads", f"{usage.seconds:.2f} s")
+
+
 def analogy(program: Program) -> None:
     model = program.work / "analogy.model"
     for benchmark, without, target in (
@@ -212,6 +226,7 @@ def main() -> None:
     parts = [
         words,
         threads,
+        commands,
         analogy,
         build,
         start,
