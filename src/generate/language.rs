@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::ngram::NGram;
 use crate::search::Dictionary;
 use crate::store::{NodeId, Rows, Table, Trie, hash, spread, stored};
-use crate::text::{HYPHEN, SPACE, Symbol};
+use crate::text::{Symbol, is_separator};
 
 /// Vocabulary keys with their counts, sorted and distinct.
 #[derive(Clone, Default)]
@@ -50,12 +50,12 @@ stored! {
 
 /// The words of a key: what lies between its spaces and hyphens.
 pub fn words_of(text: &[Symbol]) -> impl DoubleEndedIterator<Item = &[Symbol]> + Clone {
-    text.split(|&symbol| symbol == SPACE || symbol == HYPHEN).filter(|word| !word.is_empty())
+    text.split(|&symbol| is_separator(symbol)).filter(|word| !word.is_empty())
 }
 
 /// Each two words in a row, with the space or hyphen between them.
 fn word_pairs(text: &[Symbol]) -> impl Iterator<Item = &[Symbol]> {
-    let ends = (0..=text.len()).filter(|&at| text.get(at).is_none_or(|&symbol| symbol == SPACE || symbol == HYPHEN));
+    let ends = (0..=text.len()).filter(|&at| text.get(at).is_none_or(|&symbol| is_separator(symbol)));
     let starts = [0].into_iter().chain(ends.clone().map(|end| end + 1));
     starts.zip(ends.skip(1)).map(|(start, end)| &text[start..end])
 }
@@ -122,7 +122,7 @@ impl TargetLanguage {
     /// Where this text has been seen, judging a text of several words by its words too.
     pub fn attestation(&self, text: &[Symbol]) -> Attestation {
         let whole = self.lookup(text);
-        if whole.known == 1 || !text.iter().any(|&symbol| symbol == SPACE || symbol == HYPHEN) {
+        if whole.known == 1 || !text.iter().any(|&symbol| is_separator(symbol)) {
             return whole;
         }
         let (frequency, known) = words_of(text)

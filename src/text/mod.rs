@@ -12,7 +12,7 @@ use std::borrow::Cow;
 pub use case::{Case, Casing};
 use icu_normalizer::ComposingNormalizerBorrowed;
 pub(crate) use symbol::{
-    HYPHEN, Likeness, SPACE, Symbol, base_letter, common_prefix, common_suffix, is_digit, string, symbols,
+    HYPHEN, Likeness, SPACE, Symbol, base_letter, common_prefix, common_suffix, is_digit, is_separator, string, symbols,
 };
 pub use token::{is_copied, is_letter, is_mark, is_word_character, tokens};
 

@@ -21,6 +21,11 @@ pub fn string(symbols: &[Symbol]) -> String {
     String::from_utf16_lossy(symbols)
 }
 
+/// Whether `symbol` stands between words: a space or a hyphen.
+pub fn is_separator(symbol: Symbol) -> bool {
+    symbol == SPACE || symbol == HYPHEN
+}
+
 /// Whether `symbol` is a digit in any script.
 pub fn is_digit(symbol: Symbol) -> bool {
     char::from_u32(symbol.into()).is_some_and(|c| c.is_numeric() && !c.is_alphabetic())

@@ -1,10 +1,10 @@
 //! Splits a word from left to right, keeping the best translations of each prefix.
 
-use super::{Choice, Compounds, JOINS, is_separator};
+use super::{Choice, Compounds, JOINS};
 use crate::generate::evidence::Reason;
 use crate::generate::{Generator, Generators, Pool};
 use crate::store::{Rows, keep_best};
-use crate::text::{HYPHEN, Symbol, string};
+use crate::text::{HYPHEN, Symbol, is_separator, string};
 use crate::translation::Pair;
 
 /// Longer words are not split.

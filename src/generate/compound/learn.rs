@@ -6,10 +6,10 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Choice, Compounds, JOINS, Parts, Rendering, is_separator};
+use super::{Choice, Compounds, JOINS, Parts, Rendering};
 use crate::search::{Dictionary, FormId};
 use crate::store::{Rows, Trie, keep_best};
-use crate::text::{HYPHEN, SPACE, Symbol};
+use crate::text::{HYPHEN, SPACE, Symbol, is_separator};
 
 /// The most forms that are analysed, and the most renderings kept for a part.
 const FORMS: usize = 400_000;

@@ -12,7 +12,7 @@ pub use chart::{Chart, Clues};
 
 use crate::search::{Dictionary, FormId, mean_word_length};
 use crate::store::{Rows, Trie, stored};
-use crate::text::{HYPHEN, SPACE, Symbol};
+use crate::text::Symbol;
 
 /// The most ways to join two translations.
 const JOINS: usize = 8;
@@ -70,10 +70,6 @@ struct Choice<'a> {
     count: f32,
     salience: f32,
     joins: [u8; JOINS],
-}
-
-fn is_separator(symbol: Symbol) -> bool {
-    symbol == SPACE || symbol == HYPHEN
 }
 
 impl Parts {

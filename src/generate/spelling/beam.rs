@@ -6,7 +6,7 @@ use crate::generate::evidence::Reason;
 use crate::generate::ngram::State;
 use crate::generate::{Generator, Pool, TargetLanguage};
 use crate::store::{NodeId, Trie, keep_best, mix};
-use crate::text::{HYPHEN, SPACE, Symbol, base_letter, string};
+use crate::text::{Symbol, base_letter, is_separator, string};
 use crate::translation::Pair;
 
 /// Hypotheses kept at each position: those that start a known word, and the others.
@@ -210,7 +210,7 @@ impl Speller {
 
 /// Moves on in the known words; after a whole word, a space or hyphen starts the next.
 fn follow(language: &TargetLanguage, node: NodeId, symbol: Symbol) -> Option<NodeId> {
-    let starts_next = || (symbol == SPACE || symbol == HYPHEN) && language.words.key(node).is_some();
+    let starts_next = || is_separator(symbol) && language.words.key(node).is_some();
     language.words.child(node, symbol).or_else(|| starts_next().then_some(Trie::ROOT))
 }
 

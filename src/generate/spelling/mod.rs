@@ -14,6 +14,7 @@ pub use beam::{Beam, Clues};
 use network::Network;
 use rustc_hash::FxHashMap;
 
+use super::is_term;
 use super::ngram::NGram;
 use crate::search::Dictionary;
 use crate::store::{Rows, spread, stored};
@@ -59,7 +60,7 @@ impl Speller {
     pub fn learn(dictionary: &Dictionary) -> Option<Self> {
         let is_short =
             |form: &[Symbol]| form.len() <= LONGEST && form.iter().filter(|&&symbol| symbol == SPACE).count() < 2;
-        let words = dictionary.sample(PAIRS * 4).filter(|&form| !dictionary.form(form).contains(&SPACE));
+        let words = dictionary.sample(PAIRS * 4).filter(|&form| !is_term(dictionary.form(form)));
         let pairs = words
             .flat_map(|form| dictionary.translations(form).take(5).map(move |target| (dictionary.form(form), target)));
         let (copies, changed): (Vec<_>, Vec<_>) =
