@@ -24,6 +24,7 @@ pub mod error;
 pub mod progress;
 pub mod settings;
 
+pub mod moses;
 pub mod text;
 
 mod store;

@@ -91,6 +91,66 @@ fn a_phrase_table_names_the_known_words() {
     assert!(marked.starts_with("fermiers <oov translation=\"dogs||chiens\""), "{marked}");
 }
 
+/// Shows that `X du jardin` turns round. `arbres` was seen once, and wrongly.
+const TABLE: &str = "\
+les ||| the ||| 1 1 1 1 ||| 0-0 ||| 900 900 900
+du ||| of ||| 1 1 1 1 ||| 0-0 ||| 900 900 900
+jardin ||| garden ||| 1 1 1 1 ||| 0-0 ||| 90 90 90
+chiens ||| dogs ||| 1 1 1 1 ||| 0-0 ||| 9 9 9
+arbres ||| shade ||| 1 1 1 1 ||| 0-0 ||| 1 1 1
+chiens du jardin ||| garden dogs ||| 1 0.1 1 1 ||| 0-1 2-0 ||| 2 2 2
+";
+
+/// The output of `annotate --phrases` with more `flags`, less its probabilities.
+fn phrases(flags: &str, text: &str) -> String {
+    let folder = folder();
+    fs::write(folder.path().join("table"), TABLE).unwrap();
+    let (marked, _) = filter(&folder, &format!("annotate --model model --known table --top 1 --phrases{flags}"), text);
+    let mut parts = marked.split(" prob=\"");
+    parts.next().into_iter().chain(parts.map(|part| part.split_once('"').unwrap().1)).collect()
+}
+
+#[test]
+fn an_unknown_word_takes_its_place_in_the_tables_phrases() {
+    let word = r#"<oov translation="farmers||fermiers">fermiers</oov>"#;
+    let span = r#"<oov span="2-4" translation="garden farmers"/>"#;
+    assert_eq!(phrases("", "<b>les</b>les fermiers du jardin"), format!("<b>les</b>les {span}{word} du jardin\n"));
+    assert_eq!(phrases("", "fermiers du <wall/> jardin"), format!("{word} du <wall/> jardin\n"));
+}
+
+#[test]
+fn a_rare_word_gets_help_only_when_asked() {
+    assert_eq!(phrases("", "arbres du jardin"), "arbres du jardin\n");
+    assert_eq!(phrases(" --rare 1", "chiens du jardin"), "chiens du jardin\n");
+    assert!(phrases(" --rare 1", "arbres du jardin").contains("garden trees"));
+}
+
+#[test]
+fn the_phrases_can_be_rows_with_a_score_for_each_feature() {
+    let table = phrases(" --rows", "les fermiers du jardin\n\n");
+    let rows: Vec<Vec<_>> = table.lines().map(|row| row.split(" ||| ").collect()).collect();
+    assert!(rows.iter().any(|row| row[..2] == ["fermiers du jardin", "garden farmers"]), "{table}");
+    for row in rows {
+        assert_eq!(row[2].split(' ').filter(|score| score.parse::<f32>().unwrap().is_normal()).count(), 13);
+    }
+}
+
+#[test]
+fn a_table_that_cannot_give_phrases_is_refused_with_the_reason() {
+    let folder = folder();
+    for (row, reason) in [
+        ("chats", "line 7: this is no row"),
+        ("chats ||| cats ||| 1", "line 7: the row lacks the four usual scores"),
+        ("chats ||| cats ||| 1 1 1 1 ||| 0-0", "line 7: the row lacks its counts"),
+        ("chats ||| cats ||| 1 1 1 1 ||| 0-1 ||| 1 1 1", "line 7: the row's alignment does not fit"),
+    ] {
+        fs::write(folder.path().join("table"), format!("{TABLE}{row}")).unwrap();
+        let done = command(&folder, "annotate --model model --known table --phrases").output().unwrap();
+        let said = String::from_utf8_lossy(&done.stderr);
+        assert!(done.status.code() == Some(2) && said.contains(reason), "{said}");
+    }
+}
+
 #[test]
 fn each_line_is_answered_before_the_next_comes() {
     let folder = folder();

@@ -7,11 +7,7 @@ import tempfile
 from pathlib import Path
 
 from machine.corpora import TextFileTextCorpus
-from machine.translation.thot import (
-    ThotSmtModel,
-    ThotSmtModelTrainer,
-    ThotSmtParameters,
-)
+from machine.translation.thot import ThotSmtModel, ThotSmtModelTrainer, ThotSmtParameters
 
 NOUNS = {
     "chien": "dog",
@@ -39,9 +35,7 @@ def write_text(folder):
 
 
 def train_thot(folder):
-    corpus = TextFileTextCorpus(folder / "fr").align_rows(
-        TextFileTextCorpus(folder / "en")
-    )
+    corpus = TextFileTextCorpus(folder / "fr").align_rows(TextFileTextCorpus(folder / "en"))
     parameters = ThotSmtParameters(
         translation_model_filename_prefix=str(folder / "tm" / "fr-en"),
         language_model_filename_prefix=str(folder / "lm" / "en.lm"),
@@ -55,9 +49,7 @@ def train_thot(folder):
 def main(program, folder):
     def analogon(arguments, text=""):
         command = [program, *arguments.split()]
-        return subprocess.check_output(
-            command, input=text, encoding="utf-8", cwd=folder
-        )
+        return subprocess.check_output(command, input=text, encoding="utf-8", cwd=folder)
 
     def annotated(line):
         return analogon("annotate --model model --markup thot", line).removesuffix("\n")
@@ -72,22 +64,8 @@ def main(program, folder):
 
         line = f"les {UNSEEN} et le chien"
         assert UNSEEN in decode(line).split(), decode(line)
-        assert decode(annotated(line)) == "the farmers and the dog", decode(
-            annotated(line)
-        )
-        for token in [
-            "Zola",
-            "a|b",
-            "|||",
-            "<",
-            ">",
-            "<x>",
-            "[x]",
-            '"',
-            "'",
-            "&",
-            "&amp;",
-        ]:
+        assert decode(annotated(line)) == "the farmers and the dog", decode(annotated(line))
+        for token in ["Zola", "a|b", "|||", "<", ">", "<x>", "[x]", '"', "'", "&", "&amp;"]:
             words = decode(annotated(f"les {UNSEEN} et {token}")).split()
             assert "farmers" in words and token in words, (token, words)
     print("Thot used the candidates")

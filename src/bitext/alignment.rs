@@ -21,6 +21,17 @@ impl Link {
         Self { source, target }
     }
 
+    /// Reads the form `0-1`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (source, target) = text.split_once('-')?;
+        Some(Self::new(source.parse().ok()?, target.parse().ok()?))
+    }
+
+    /// Whether it lies inside a pair of sentences of these lengths.
+    pub fn fits(self, sources: usize, targets: usize) -> bool {
+        usize::from(self.source) < sources && usize::from(self.target) < targets
+    }
+
     /// Adds `links` to `text` in the form `0-0 1-2`.
     pub(super) fn append(links: &[Self], text: &mut String) {
         for (index, link) in links.iter().enumerate() {

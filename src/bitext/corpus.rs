@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use super::{AlignSettings, Alignment, Link, ParallelText, Rows, Sentences, Side, Symmetry, escape};
+use super::{AlignSettings, Alignment, Link, ParallelText, Rows, Sentences, Side, Symmetry};
 use crate::lexicon::Input;
+use crate::moses::escape;
 use crate::progress::Progress;
 use crate::{Error, Result};
 
@@ -119,16 +120,13 @@ impl Corpus {
         if sources == 0 {
             return Ok(Vec::new());
         }
-        let parse = |text: &str| {
-            let positions = text.split_once('-').and_then(|(s, t)| s.parse().ok().zip(t.parse().ok()));
-            match positions.map(|(source, target)| Link::new(source, target)) {
-                Some(link) if usize::from(link.source) < sources && usize::from(link.target) < targets => Ok(link),
-                Some(_) => Err(format!(
-                    "the link {text} lies outside a pair of {sources} and {targets} tokens: \
+        let parse = |text: &str| match Link::parse(text) {
+            Some(link) if link.fits(sources, targets) => Ok(link),
+            Some(_) => Err(format!(
+                "the link {text} lies outside a pair of {sources} and {targets} tokens: \
                      positions count from 0, and the source's comes first"
-                )),
-                None => Err(format!("{:?} is not a link such as 0-1", &text[..text.floor_char_boundary(40)])),
-            }
+            )),
+            None => Err(format!("{:?} is not a link such as 0-1", &text[..text.floor_char_boundary(40)])),
         };
         let mut links = line.split_whitespace().map(parse).collect::<Result<Vec<_>, _>>()?;
         links.sort_unstable();

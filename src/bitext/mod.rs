@@ -17,7 +17,6 @@ mod alignment;
 mod collapse;
 mod corpus;
 mod entries;
-mod escape;
 mod ibm;
 mod parallel;
 mod phrases;
@@ -28,7 +27,6 @@ mod tokens;
 
 pub use alignment::{Alignment, Link, Symmetry};
 pub use corpus::{Corpus, CorpusSettings, Links};
-pub use escape::{escape, unescape};
 pub use ibm::AlignSettings;
 pub use parallel::{Join, ParallelText, Places};
 pub use phrases::PhraseTable;

@@ -14,7 +14,8 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Corpus, Link, Links, Rows, Sentences, Side, consistent_spans, escape};
+use super::{Corpus, Link, Links, Rows, Sentences, Side, consistent_spans};
+use crate::moses::escape;
 use crate::progress::Progress;
 
 /// Extracts that one task turns into rows.

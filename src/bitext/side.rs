@@ -5,8 +5,10 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::tokens::{self, Clitics};
-use super::{CorpusSettings, Rows, Sentences, unescape};
+use super::{CorpusSettings, Rows, Sentences};
 use crate::Vocabulary;
+use crate::moses::unescape;
+use crate::store::Interner;
 use crate::text::{self, Casing};
 
 /// A *form* is a token as it is written. Its *word* is what it shares with other forms of the same key.
@@ -22,26 +24,6 @@ pub struct Side {
     words: Vec<(u32, u64)>,
 }
 
-/// Numbers strings in the order in which they first come.
-#[derive(Default)]
-struct Interner(FxHashMap<Box<str>, u32>);
-
-impl Interner {
-    fn id(&mut self, text: &str) -> u32 {
-        self.0.get(text).copied().unwrap_or_else(|| {
-            let id = self.0.len() as u32;
-            self.0.insert(text.into(), id);
-            id
-        })
-    }
-
-    fn into_strings(self) -> Vec<String> {
-        let mut strings = vec![String::new(); self.0.len()];
-        self.0.into_iter().for_each(|(text, id)| strings[id as usize] = text.into());
-        strings
-    }
-}
-
 impl Side {
     /// Tokenises `lines`, which are in the language of a tag.
     pub(super) fn new(lines: Vec<Box<str>>, language: &str, settings: &CorpusSettings) -> Self {
@@ -50,12 +32,12 @@ impl Side {
         for line in lines {
             let line = unescape(&line);
             if settings.tokenised {
-                sentences.push(line.split_ascii_whitespace().map(|token| forms.id(token)));
+                sentences.push(line.split_ascii_whitespace().map(|token| forms.intern(token)));
             } else {
                 let line = text::clean(&line);
                 let mut tokens = Vec::with_capacity(line.len() / 4);
                 tokens::split(&line, &mut tokens);
-                sentences.push(tokens.iter().map(|token| forms.id(token)));
+                sentences.push(tokens.iter().map(|token| forms.intern(token)));
             }
         }
         let mut forms = forms.into_strings();
@@ -72,8 +54,8 @@ impl Side {
             (sentences, forms) = rewrite(&sentences, &forms, |form| [casing.lower(form)]);
         }
         let mut keys = Interner::default();
-        let word_of_form: Vec<_> = forms.iter().map(|form| keys.id(&casing.key(form))).collect();
-        let words = usual_forms(&sentences, &forms, &word_of_form, keys.0.len());
+        let word_of_form: Vec<_> = forms.iter().map(|form| keys.intern(&casing.key(form))).collect();
+        let words = usual_forms(&sentences, &forms, &word_of_form, keys.len());
         Self { sentences, forms, word_of_form, keys: keys.into_strings(), words }
     }
 
@@ -124,7 +106,7 @@ where
 {
     let (mut new_forms, mut replacements, mut rewritten) = (Interner::default(), Rows::default(), Rows::default());
     for form in forms {
-        replacements.push(pieces(form).into_iter().map(|piece| new_forms.id(piece.as_ref())));
+        replacements.push(pieces(form).into_iter().map(|piece| new_forms.intern(piece.as_ref())));
     }
     for sentence in sentences.iter() {
         rewritten.push(sentence.iter().flat_map(|&form| replacements[form as usize].iter().copied()));

@@ -1,14 +1,14 @@
-//! `analogon annotate`: the filter in front of a decoder, and the plumbing that `replace` shares.
+//! `analogon annotate`: the filter in front of a decoder.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
-use analogon::decoder::{AnnotateOptions, Annotator, Backend, Client, DecoderCase, KnownWords, Lookup, Markup};
-use analogon::lexicon::{Encoding, Input};
-use analogon::{Options, Translation};
-use anyhow::ensure;
+use analogon::Error;
+use analogon::decoder::{AnnotateOptions, Annotator, KnownWords, Markup, TemplateLearner};
+use analogon::lexicon::Input;
+use anyhow::{Context, ensure};
+
+use super::filter::Filter;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,6 +24,15 @@ pub struct Args {
     /// The power to which probabilities are raised, as Moses gives those of mark-up little weight
     #[arg(long, value_name = "POWER", default_value_t = AnnotateOptions::default().sharpness)]
     sharpness: f32,
+    /// Offer whole phrases around an unknown word, by analogy with those of the --known table
+    #[arg(long, requires = "known", conflicts_with_all = ["markup", "sharpness"])]
+    phrases: bool,
+    /// Also help with the words that the table counts at most N times
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "phrases")]
+    rare: u32,
+    /// Print the phrases as rows of a second table, whose weights can be tuned
+    #[arg(long, requires = "phrases")]
+    rows: bool,
     /// Read one word a line, and print its candidates with log scores, for the Moses hook
     #[arg(long, conflicts_with_all = ["known", "markup", "sharpness"])]
     scores: bool,
@@ -31,92 +40,43 @@ pub struct Args {
     filter: Filter,
 }
 
-/// What the commands that filter a decoder's text have in common.
-#[derive(clap::Args)]
-pub struct Filter {
-    /// The case of the decoder's models
-    #[arg(long, default_value = "auto")]
-    pub case: DecoderCase,
-    /// The encoding of the input; output is UTF-8 [default: utf-8]
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<Encoding>,
-    /// The model file [default: the bundled starter]
-    #[arg(long, value_name = "FILE", conflicts_with = "url")]
-    model: Option<PathBuf>,
-    /// Ask the service at this address instead, with the key in ANALOGON_API_KEY if it needs one
-    #[arg(long)]
-    url: Option<String>,
-    /// The source language, where the service has several
-    #[arg(long, value_name = "TAG", requires = "url")]
-    source: Option<String>,
-    /// The target language, likewise
-    #[arg(long, value_name = "TAG", requires = "url")]
-    target: Option<String>,
-    /// How long to wait for the service
-    #[arg(long, value_name = "MILLISECONDS", default_value_t = 6000, value_parser = clap::value_parser!(u32).range(1..))]
-    timeout_ms: u32,
-}
-
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let known = (!args.known.is_empty()).then(|| known_words(&args.known, args.filter.encoding)).transpose()?;
     let mut lookup = args.filter.open()?;
     let (source, target) = lookup.languages();
     let options =
         AnnotateOptions { markup: args.markup, top: args.top, case: args.filter.case, sharpness: args.sharpness };
-    let annotator = Annotator::new(&source, &target, options)?;
-    args.filter.stream(&mut lookup, |line, translate| match args.scores {
-        true => annotator.scores(line, translate),
-        false => annotator.line(line, known.as_ref(), translate) + "\n",
+    let annotator = args.read_known(Annotator::new(&source, &target, options)?)?;
+    args.filter.stream(&mut lookup, |line, translate| {
+        if args.scores {
+            annotator.scores(line, translate)
+        } else if args.rows {
+            annotator.rows(line, translate)
+        } else {
+            annotator.line(line, translate) + "\n"
+        }
     })
 }
 
-fn known_words(paths: &[PathBuf], encoding: Option<Encoding>) -> anyhow::Result<KnownWords> {
-    let mut known = KnownWords::default();
-    for path in paths {
-        ensure!(path != Path::new("-"), "--known needs a file, since standard input is the text");
-        let mut input = Input::open(path, encoding)?;
-        while let Some(line) = input.next_line()? {
-            known.add(line);
+impl Args {
+    /// Tells the annotator what the `--known` files hold.
+    fn read_known(&self, mut annotator: Annotator) -> anyhow::Result<Annotator> {
+        const NEEDS: &str = "--phrases needs a table with alignments and counts, as `analogon learn` and Moses write";
+        let (mut known, mut learner) = (KnownWords::default(), self.phrases.then(TemplateLearner::default));
+        for path in &self.known {
+            ensure!(path != Path::new("-"), "--known needs a file, since standard input is the text");
+            let mut input = Input::open(path, self.filter.encoding)?;
+            while let Some(line) = input.next_line()? {
+                known.add(line);
+                if let Some(Err(lack)) = learner.as_mut().map(|learner| learner.add(line)) {
+                    return Err(Error::line(path, input.line(), format!("{lack}; {NEEDS}")).into());
+                }
+            }
+            ensure!(!known.is_empty(), "{}: has no word, and no table row with a one-word source", path.display());
         }
-        ensure!(!known.is_empty(), "{}: has no word, and no table row with a one-word source", path.display());
-    }
-    Ok(known)
-}
-
-impl Filter {
-    pub fn open(&self) -> anyhow::Result<Lookup> {
-        let backend = match &self.url {
-            Some(url) => {
-                let key = std::env::var("ANALOGON_API_KEY").ok().filter(|key| !key.is_empty());
-                let client = Client::new(url, key, Duration::from_millis(self.timeout_ms.into()))?;
-                Backend::Service(client.with_languages(self.source.clone(), self.target.clone()))
-            }
-            None => Backend::Model(Box::new(super::models::open(self.model.as_deref())?)),
-        };
-        let warn =
-            |reason: &str| eprintln!("warning: the service failed ({reason}); lines pass through until it answers");
-        Ok(Lookup::new(backend, warn))
-    }
-
-    /// Filters standard input. Lines that are already there go together, and none waits for a later one.
-    pub fn stream<F>(&self, lookup: &mut Lookup, filter: F) -> anyhow::Result<ExitCode>
-    where
-        F: Fn(&str, &mut dyn FnMut(&str, &Options) -> Translation) -> String,
-    {
-        let mut input = Input::open(Path::new("-"), self.encoding)?;
-        let mut out = io::stdout().lock();
-        let mut lines = Vec::new();
-        loop {
-            // What came before a fault is still answered.
-            let more = input.next_line().map(|line| line.map(|line| lines.push(line.to_owned())).is_some());
-            if !matches!(more, Ok(true)) || !input.ready() || lines.len() == 1000 {
-                out.write_all(lookup.filter(&lines, &filter).concat().as_bytes())?;
-                out.flush()?;
-                lines.clear();
-            }
-            if !more? {
-                return Ok(ExitCode::SUCCESS);
-            }
+        if let Some(learner) = learner {
+            let templates = learner.finish().with_context(|| format!("no row links an uncommon word; {NEEDS}"))?;
+            annotator = annotator.with_templates(templates, self.rare);
         }
+        Ok(if known.is_empty() { annotator } else { annotator.with_known(known) })
     }
 }

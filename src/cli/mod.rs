@@ -6,6 +6,7 @@ mod check;
 mod enrich;
 mod eval;
 mod export;
+mod filter;
 mod healthcheck;
 mod input;
 mod learn;

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use analogon::decoder::{Marks, Replacer};
 use clap::builder::NonEmptyStringValueParser;
 
-use super::annotate::Filter;
+use super::filter::Filter;
 
 #[derive(clap::Args)]
 pub struct Args {

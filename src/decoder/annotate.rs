@@ -7,9 +7,10 @@ use utoipa::ToSchema;
 
 use super::markup::{self, Piece};
 use super::offers::{self, Context, Offer, Offers};
-use super::{DecoderCase, KnownWords};
-use crate::bitext::{escape, unescape};
-use crate::text::Casing;
+use super::phrases::{self, Phrase};
+use super::{DecoderCase, KnownWords, Templates};
+use crate::moses::{SPACES, escape, unescape};
+use crate::text::{self, Casing};
 use crate::translation::Status;
 use crate::{Error, Options, Result, Translation};
 
@@ -47,11 +48,24 @@ impl Default for AnnotateOptions {
 }
 
 /// Marks up lines for one language pair.
-#[derive(Clone, Debug)]
 pub struct Annotator {
     options: AnnotateOptions,
     source: Casing,
     offers: Offers,
+    known: Option<KnownWords>,
+    templates: Option<Templates>,
+    rare: u32,
+}
+
+/// A token of the input, and what the decoder is offered for it.
+struct Token<'a> {
+    text: &'a str,
+    /// Unescaped, and in the decoder's case.
+    word: String,
+    /// How many tags come before it.
+    tags: usize,
+    /// `None` if the decoder needs no help with it, or none came in time. Empty if it had best be copied.
+    offers: Option<Vec<Offer>>,
 }
 
 impl Annotator {
@@ -63,59 +77,69 @@ impl Annotator {
         if !(0.0..=50.0).contains(&options.sharpness) {
             return Err(Error::Invalid(format!("sharpness is {}, but must be from 0 to 50", options.sharpness)));
         }
-        Ok(Self { source: Casing::new(source), offers: Offers::new(target, options.top), options })
+        let offers = Offers::new(target, options.top);
+        Ok(Self { options, source: Casing::new(source), offers, known: None, templates: None, rare: 0 })
     }
 
-    /// `line` as one line that is safe for the decoder, with candidates on the words that are not `known`.
-    ///
-    /// Without `known`, those are the words that `translate` does not report as known.
-    pub fn line(
-        &self,
-        line: &str,
-        known: Option<&KnownWords>,
-        mut translate: impl FnMut(&str, &Options) -> Translation,
-    ) -> String {
+    /// Names the words that the decoder knows. Otherwise they are those that the model reports as known.
+    pub fn with_known(self, known: KnownWords) -> Self {
+        Self { known: Some(known), ..self }
+    }
+
+    /// Offers Moses the phrases around an unknown word too, and around one that its table counts up to `rare` times.
+    pub fn with_templates(self, templates: Templates, rare: u32) -> Self {
+        Self { templates: Some(templates), rare, ..self }
+    }
+
+    /// `line` as one line that is safe for the decoder, with candidates on the words that it does not know.
+    pub fn line(&self, line: &str, translate: impl FnMut(&str, &Options) -> Translation) -> String {
         let line = line.replace(['\n', '\r'], " ");
         let pieces = markup::pieces(&line);
-        let options = self.offers.options();
-        let mut tokens = Vec::new();
-        for piece in &pieces {
-            if let Piece::Token { text, settled } = *piece {
-                let word = if self.options.markup == Markup::Moses { unescape(text) } else { text.into() };
-                let is_listed = known.is_some_and(|known| known.contains(&self.in_decoder_case(&word)));
-                let translation = (!settled && !is_listed && self.offers.concerns(&word))
-                    .then(|| translate(&word, &options))
-                    .filter(|translation| known.is_some() || translation.status != Status::Known);
-                tokens.push((word, translation));
+        let tokens = self.tokens(&line, &pieces, translate);
+        let phrases = self.phrases(&tokens);
+        let mut phrases = phrases.chunk_by(|a, b| a.span == b.span).peekable();
+        let (mut tokens, mut marked) = (tokens.iter().enumerate(), String::new());
+        for piece in pieces {
+            if let Piece::Verbatim(text) = piece {
+                marked += text;
+                continue;
             }
+            let (at, token) = tokens.next().expect("there is one for each such piece");
+            let offers = token.offers.as_deref().unwrap_or_default();
+            if self.options.markup == Markup::Thot {
+                marked += &markup::thot(&token.word, offers);
+                continue;
+            }
+            let mut written = self.written(token).into_owned();
+            if self.templates.is_none() && !offers.is_empty() {
+                written = markup::around(&written, sharpened(offers, self.options.sharpness));
+            }
+            while let Some(same) = phrases.next_if(|same| same[0].span.start == at) {
+                let candidates = same.iter().map(|phrase| (phrase.target.as_str().into(), phrase.markup_probability()));
+                match &same[0].span {
+                    span if span.len() == 1 => written = markup::around(&written, candidates),
+                    span => marked += &markup::spanning(span, candidates),
+                }
+            }
+            marked += &written;
         }
-        let unknown: Vec<_> = tokens.iter().map(|(word, translation)| (&**word, translation.is_some())).collect();
-        let mut tokens = tokens.iter().zip(offers::capitals(&unknown));
-        let lower = match (self.options.case, known.and_then(KnownWords::is_lower_case)) {
-            (DecoderCase::Auto, Some(lower)) => lower,
-            (case, _) => case.lowers(&line),
+        marked
+    }
+
+    /// The phrases of [`Self::line`] as rows of a second phrase table, with a score for each of their features.
+    pub fn rows(&self, line: &str, translate: impl FnMut(&str, &Options) -> Translation) -> String {
+        let tokens = self.tokens(line, &markup::pieces(line), translate);
+        let row = |Phrase { span, target, features }: Phrase| {
+            let source: Vec<_> = tokens[span].iter().map(|token| self.written(token)).collect();
+            let scores = features.map(|feature| offers::figure(feature.exp()));
+            format!("{} ||| {target} ||| {}\n", source.join(" "), scores.join(" "))
         };
-        let write = |piece| -> Cow<str> {
-            let text = match piece {
-                Piece::Verbatim(text) => return text.into(),
-                Piece::Token { text, .. } => text,
-            };
-            let ((word, translation), capital) = tokens.next().expect("there is one for each token");
-            let word = self.in_decoder_case(word);
-            let context = Context { capital, lower };
-            let offers = translation.as_ref().map_or(Vec::new(), |found| self.offers.of(&word, found, context));
-            match self.options.markup {
-                Markup::Moses if known.is_some_and(|known| known.is_left_unescaped(text)) => text.into(),
-                Markup::Moses => moses(&word, &offers, self.options.sharpness).into(),
-                Markup::Thot => thot(&word, &offers).into(),
-            }
-        };
-        pieces.into_iter().map(write).collect()
+        self.phrases(&tokens).into_iter().map(row).collect()
     }
 
     /// The `candidate<TAB>log probability` lines that Moses expects of its transliteration script for a token.
     pub fn scores(&self, token: &str, mut translate: impl FnMut(&str, &Options) -> Translation) -> String {
-        let word = unescape(token.trim_matches(markup::SPACES));
+        let word = unescape(token.trim_matches(SPACES));
         if !self.offers.concerns(&word) {
             return String::new();
         }
@@ -124,33 +148,84 @@ impl Annotator {
         offers.iter().map(|offer| format!("{}\t{:.3}\n", escape(&offer.text), offer.probability.ln())).collect()
     }
 
-    fn in_decoder_case<'a>(&self, word: &'a str) -> Cow<'a, str> {
-        if self.options.case == DecoderCase::Lower { self.source.lower(word) } else { word.into() }
-    }
-}
-
-fn moses(word: &str, offers: &[Offer], sharpness: f32) -> String {
-    let Some(best) = offers.first() else { return escape(word).into() };
-    let mut texts = offers.iter().map(|offer| escape(&offer.text)).collect::<Vec<_>>().join("||");
-    // Moses would take the closing quote for part of the value, or for the start of another.
-    if texts.ends_with(['\\', '=']) {
-        texts.push(' ');
-    }
-    let weights = offers.iter().map(|offer| (offer.probability / best.probability).powf(sharpness));
-    let total: f32 = weights.clone().sum();
-    let probabilities = weights.map(|weight| offers::figure(weight / total)).collect::<Vec<_>>().join("||");
-    format!(r#"<oov translation="{texts}" prob="{probabilities}">{}</oov>"#, escape(word))
-}
-
-fn thot(word: &str, offers: &[Offer]) -> String {
-    // Thot has no way to escape a bracket.
-    let is_safe = |text: &str| !text.contains(['<', '>']);
-    match offers.iter().find(|offer| is_safe(&offer.text)) {
-        Some(Offer { text, stays: false, .. }) if is_safe(word) => {
-            format!("<phr_pair_annot><src_segm>{word}</src_segm><trg_segm>{text}</trg_segm></phr_pair_annot>")
+    fn tokens<'a>(
+        &self,
+        line: &str,
+        pieces: &[Piece<'a>],
+        mut translate: impl FnMut(&str, &Options) -> Translation,
+    ) -> Vec<Token<'a>> {
+        let (options, mut tags) = (self.offers.options(), 0);
+        let (mut tokens, mut answers) = (Vec::new(), Vec::new());
+        for &piece in pieces {
+            let (text, settled) = match piece {
+                Piece::Token { text, settled } => (text, settled),
+                Piece::Verbatim(text) => {
+                    tags += usize::from(text.starts_with('<'));
+                    continue;
+                }
+            };
+            let typed = if self.options.markup == Markup::Moses { unescape(text) } else { text.into() };
+            let word = if self.options.case == DecoderCase::Lower { self.source.lower(&typed) } else { typed.clone() };
+            let is_open = !settled && self.is_wanting(&word);
+            let translation = (is_open && self.offers.concerns(&typed))
+                .then(|| translate(&typed, &options))
+                .filter(|translation| self.known.is_some() || translation.status != Status::Known);
+            let offers = (is_open && text::is_copied(&word)).then(Vec::new);
+            tokens.push(Token { text, word: word.into_owned(), tags, offers });
+            answers.push((typed, translation));
         }
-        _ => word.into(),
+        let lower = match (self.options.case, self.known.as_ref().and_then(KnownWords::is_lower_case)) {
+            (DecoderCase::Auto, Some(lower)) => lower,
+            (case, _) => case.lowers(line),
+        };
+        let unknown: Vec<_> = answers.iter().map(|(typed, translation)| (&**typed, translation.is_some())).collect();
+        for ((token, (_, translation)), capital) in tokens.iter_mut().zip(&answers).zip(offers::capitals(&unknown)) {
+            if let Some(translation) = translation.as_ref().filter(|found| found.status != Status::Timeout) {
+                token.offers = Some(self.offers.of(&token.word, translation, Context { capital, lower }));
+            }
+        }
+        tokens
     }
+
+    /// Whether the decoder lacks a word, or has seen too little of it.
+    fn is_wanting(&self, word: &str) -> bool {
+        let is_rare = |table: &Templates| table.source_count(word) <= self.rare as f32 && !text::is_copied(word);
+        !self.known.as_ref().is_some_and(|known| known.contains(word))
+            || self.rare > 0 && self.templates.as_ref().is_some_and(is_rare)
+    }
+
+    /// The phrases for all tokens that have offers, sorted by span. There are none without templates.
+    fn phrases(&self, tokens: &[Token]) -> Vec<Phrase> {
+        let Some(templates) = &self.templates else { return Vec::new() };
+        let words: Vec<&str> = tokens.iter().map(|token| &*token.word).collect();
+        let (mut phrases, mut start) = (Vec::new(), 0);
+        // No phrase reaches across the user's own mark-up.
+        for stretch in tokens.chunk_by(|a, b| a.tags == b.tags) {
+            let reach = start..start + stretch.len();
+            for (at, token) in reach.clone().zip(stretch) {
+                let Some(offers) = &token.offers else { continue };
+                let itself = [Offer { text: token.word.clone(), probability: 1.0, stays: true }];
+                let offers = if offers.is_empty() { &itself[..] } else { offers };
+                phrases.extend(phrases::around(templates, &words, at, reach.clone(), offers));
+            }
+            start = reach.end;
+        }
+        phrases.sort_by_key(|phrase| (phrase.span.start, phrase.span.end));
+        phrases
+    }
+
+    /// A token as Moses must get it.
+    fn written<'a>(&self, token: &'a Token) -> Cow<'a, str> {
+        let is_bare = self.known.as_ref().is_some_and(|known| known.is_left_unescaped(token.text));
+        if is_bare { token.text.into() } else { escape(&token.word) }
+    }
+}
+
+/// Escaped offers, with their probabilities raised to a power and made to sum to 1.
+fn sharpened(offers: &[Offer], power: f32) -> impl Iterator<Item = (Cow<'_, str>, f32)> {
+    let weight = move |offer: &Offer| (offer.probability / offers[0].probability).powf(power);
+    let total: f32 = offers.iter().map(weight).sum();
+    offers.iter().map(move |offer| (escape(&offer.text), weight(offer) / total))
 }
 
 #[cfg(test)]
@@ -170,8 +245,8 @@ mod tests {
     }
 
     /// The marked line without its probabilities.
-    fn annotate(line: &str, known: Option<&KnownWords>, options: AnnotateOptions) -> String {
-        let marked = Annotator::new("de", "en", options).unwrap().line(line, known, translate);
+    fn annotate(line: &str, known: Option<KnownWords>, options: AnnotateOptions) -> String {
+        let marked = Annotator { known, ..Annotator::new("de", "en", options).unwrap() }.line(line, translate);
         let mut parts = marked.split(" prob=\"");
         parts.next().into_iter().chain(parts.map(|part| part.split_once('"').unwrap().1)).collect()
     }
@@ -191,21 +266,21 @@ mod tests {
         assert_eq!(plainly("d'or"), expected);
         assert_eq!(plainly("d&apos;or"), expected);
         assert_eq!(plainly("a|b < [x] &amp; &\nc"), "a&#124;b &lt; &#91;x&#93; &amp; &amp; c");
-        let marked = annotate("dir\\", Some(&KnownWords::default()), AnnotateOptions::default());
+        let marked = annotate("dir\\", Some(KnownWords::default()), AnnotateOptions::default());
         assert_eq!(marked, r#"<oov translation="folder||dir\ ">dir\</oov>"#);
     }
 
     #[test]
     fn annotating_twice_changes_nothing() {
         let annotator = Annotator::new("de", "en", AnnotateOptions::default()).unwrap();
-        let once = annotator.line("<zone> das gärtchen </zone> d'or < dir\\", None, translate);
-        assert_eq!(annotator.line(&once, None, translate), once);
+        let once = annotator.line("<zone> das gärtchen </zone> d'or < dir\\", translate);
+        assert_eq!(annotator.line(&once, translate), once);
     }
 
     #[test]
     fn the_decoders_own_words_decide_what_is_unknown() {
         let known = KnownWords::from_iter(["gärtchen", "d&apos;or"]);
-        let marked = annotate("das gärtchen d'or", Some(&known), AnnotateOptions::default());
+        let marked = annotate("das gärtchen d'or", Some(known), AnnotateOptions::default());
         assert_eq!(marked, r#"<oov translation="the||das">das</oov> gärtchen d&apos;or"#);
     }
 

@@ -1,9 +1,8 @@
 //! A second phrase table, for the words that a decoder's own lacks.
 
 use super::DecoderCase;
-use super::markup::SPACES;
 use super::offers::{self, Context, Offers};
-use crate::bitext::{escape, unescape};
+use crate::moses::{self, escape, unescape};
 use crate::{Deadline, Model};
 
 /// Writes `source ||| target ||| probability ||| alignment` rows.
@@ -26,7 +25,7 @@ impl<'a> BackoffTable<'a> {
 
     /// The rows of a word, escaped or not. There are none for a word that the decoder had best copy.
     pub fn rows(&self, word: &str) -> String {
-        let word = unescape(word).split(SPACES).filter(|token| !token.is_empty()).collect::<Vec<_>>().join(" ");
+        let word = moses::tokens(&unescape(word)).collect::<Vec<_>>().join(" ");
         if !self.offers.concerns(&word) {
             return String::new();
         }

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::markup::SPACES;
-use crate::bitext::unescape;
+use crate::moses::{self, SPACES, TableRow, unescape};
 
 /// The one-word sources of a phrase table, or a list of words. As in a decoder, case counts.
 #[derive(Clone, Debug, Default)]
@@ -19,19 +18,20 @@ pub struct KnownWords {
 impl KnownWords {
     /// Takes in a line of a phrase table, or one that starts with a word.
     pub fn add(&mut self, line: &str) {
-        let (word, in_table) = match line.split_once("|||") {
-            Some((source, rest)) => {
-                let target = rest.split_once("|||").map_or(rest, |(target, _)| target);
-                self.lower_case = Some(self.lower_case != Some(false) && !target.contains(char::is_uppercase));
-                (source.trim_matches(SPACES), true)
-            }
-            None => (line.split(SPACES).find(|word| !word.is_empty()).unwrap_or(""), false),
-        };
+        let row = TableRow::parse(line);
+        if let Some(row) = row {
+            self.lower_case = Some(self.lower_case != Some(false) && !row.target.contains(char::is_uppercase));
+        }
+        let word = row.map_or_else(|| moses::tokens(line).next().unwrap_or(""), |row| row.source);
         if word.is_empty() || word.contains(SPACES) {
             return;
         }
         let plain = unescape(word);
-        if in_table && plain == word && word.contains(['\'', '"', '&']) && !word.contains(['<', '>', '|', '[', ']']) {
+        if row.is_some()
+            && plain == word
+            && word.contains(['\'', '"', '&'])
+            && !word.contains(['<', '>', '|', '[', ']'])
+        {
             self.bare.insert(word.into());
         }
         if !self.contains(&plain) {

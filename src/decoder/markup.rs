@@ -1,9 +1,13 @@
-//! Splits a decoder's input line into words, spaces and the mark-up that is there already.
+//! Reads and writes the tags in a decoder's input line.
 //!
 //! Only what the decoder would parse counts as mark-up. The rest, such as a lone `<` or a tag that is never closed,
 //! is text, to be escaped.
 
+use std::borrow::Cow;
 use std::ops::Range;
+
+use super::offers::{Offer, figure};
+use crate::moses::SPACES;
 
 /// A part of a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,9 +17,6 @@ pub enum Piece<'a> {
     /// A token, and whether mark-up already says how to translate it.
     Token { text: &'a str, settled: bool },
 }
-
-/// What separates tokens. A no-break space does not, and a line break would add a line.
-pub const SPACES: [char; 4] = [' ', '\t', '\n', '\r'];
 
 struct Tag<'a> {
     range: Range<usize>,
@@ -116,6 +117,39 @@ fn tag_at(line: &str, start: usize) -> Option<Tag<'_>> {
 
 fn is_fatal(candidate: &str) -> bool {
     candidate.trim().is_empty() || candidate.split(' ').any(|word| word.starts_with('[') && word.ends_with(']'))
+}
+
+/// Moses' tag with escaped candidates and their probabilities, around the token that they translate.
+pub fn around<'a>(token: &str, candidates: impl Iterator<Item = (Cow<'a, str>, f32)>) -> String {
+    format!("<oov {}>{token}</oov>", attributes(candidates))
+}
+
+/// The same for several tokens. It names their positions, since spans may overlap and tags may not.
+pub fn spanning<'a>(span: &Range<usize>, candidates: impl Iterator<Item = (Cow<'a, str>, f32)>) -> String {
+    format!(r#"<oov span="{}-{}" {}/>"#, span.start, span.end - 1, attributes(candidates))
+}
+
+fn attributes<'a>(candidates: impl Iterator<Item = (Cow<'a, str>, f32)>) -> String {
+    let (texts, probabilities): (Vec<_>, Vec<_>) =
+        candidates.map(|(text, probability)| (text, figure(probability))).unzip();
+    let mut texts = texts.join("||");
+    // Moses would take the closing quote for part of the value, or for the start of another.
+    if texts.ends_with(['\\', '=']) {
+        texts.push(' ');
+    }
+    format!(r#"translation="{texts}" prob="{}""#, probabilities.join("||"))
+}
+
+/// Thot's tag with the best offer, unless that is the word itself.
+pub fn thot(word: &str, offers: &[Offer]) -> String {
+    // Thot has no way to escape a bracket.
+    let is_safe = |text: &str| !text.contains(['<', '>']);
+    match offers.iter().find(|offer| is_safe(&offer.text)) {
+        Some(Offer { text, stays: false, .. }) if is_safe(word) => {
+            format!("<phr_pair_annot><src_segm>{word}</src_segm><trg_segm>{text}</trg_segm></phr_pair_annot>")
+        }
+        _ => word.into(),
+    }
 }
 
 #[cfg(test)]

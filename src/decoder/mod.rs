@@ -13,7 +13,9 @@ mod known;
 mod lookup;
 mod markup;
 mod offers;
+mod phrases;
 mod replace;
+mod templates;
 
 pub use annotate::{AnnotateOptions, Annotator, Markup};
 pub use backoff::BackoffTable;
@@ -22,3 +24,4 @@ pub use known::KnownWords;
 pub use lookup::{Backend, Lookup};
 pub use offers::DecoderCase;
 pub use replace::{Marks, Replacer};
+pub use templates::{TemplateLearner, Templates};

@@ -155,7 +155,11 @@ pub fn capitals(tokens: &[(&str, bool)]) -> Vec<f32> {
 
 /// A probability in three digits, and never 0.
 pub fn figure(probability: f32) -> String {
-    if probability >= 0.1 { format!("{probability:.3}") } else { format!("{:.2e}", probability.max(1e-30)) }
+    if (0.1..10.0).contains(&probability) {
+        format!("{probability:.3}")
+    } else {
+        format!("{:.2e}", probability.max(1e-30))
+    }
 }
 
 #[cfg(test)]

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::DecoderCase;
-use super::markup::SPACES;
 use super::offers::{self, Context, Offers};
-use crate::bitext::{escape, unescape};
+use crate::moses::{SPACES, escape, unescape};
 use crate::text::is_word_character;
 use crate::translation::Status;
 use crate::{Options, Translation};

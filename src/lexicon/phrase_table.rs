@@ -1,9 +1,8 @@
 //! Moses phrase tables: `source ||| target ||| scores`, perhaps followed by alignments and counts.
 
-use std::borrow::Cow;
-
 use super::sink::{Found, Sink};
 use super::{Input, Skip, Standing};
+use crate::moses::{TableRow, unescape};
 use crate::{Result, text};
 
 pub(super) fn read(mut input: Input, sink: &mut Sink) -> Result<()> {
@@ -15,8 +14,8 @@ pub(super) fn read(mut input: Input, sink: &mut Sink) -> Result<()> {
     loop {
         let line = input.line() + 1;
         let Some(row) = input.next_line()? else { return Ok(()) };
-        let mut fields = row.split("|||");
-        let [source, target, scores] = std::array::from_fn(|_| fields.next().unwrap_or_default());
+        let bare = TableRow { source: row, target: "", scores: "", links: "", counts: "" };
+        let TableRow { source, target, scores, .. } = TableRow::parse(row).unwrap_or(bare);
         if target.is_empty() && (source.trim().is_empty() || source.starts_with('#')) {
             sink.report.skip(line, if source.starts_with('#') { Skip::Comment } else { Skip::Empty });
             continue;
@@ -29,9 +28,4 @@ pub(super) fn read(mut input: Input, sink: &mut Sink) -> Result<()> {
         let found = Found { source: &source, target: &target, weight, standing: Some(Standing::Aligned) };
         sink.put(line, found.swapped(reverse));
     }
-}
-
-/// Undoes the escapes of Moses' tokeniser, such as `&apos;` and `&#124;`. A bare `&` stays.
-pub(super) fn unescape(text: &str) -> Cow<'_, str> {
-    quick_xml::escape::unescape(text).unwrap_or(text.into())
 }

@@ -5,8 +5,8 @@ use super::layout::Layout;
 use super::number::{Number, Numbers, is_number};
 use super::rows::{Row, Table, commonest};
 use super::sink::{Found, Sink};
-use super::{Format, Skip, Standing, phrase_table, review};
-use crate::{Error, Result};
+use super::{Format, Skip, Standing, review};
+use crate::{Error, Result, moses};
 
 pub(super) fn read(mut table: Table, format: Option<Format>, sink: &mut Sink) -> Result<()> {
     let options = sink.options;
@@ -65,7 +65,7 @@ pub(super) fn read(mut table: Table, format: Option<Format>, sink: &mut Sink) ->
                 sink.report.skip(row.line, Skip::EmptyWord);
                 continue;
             }
-            unescaped = [found.source, found.target].map(phrase_table::unescape);
+            unescaped = [found.source, found.target].map(moses::unescape);
             found = Found { source: &unescaped[0], target: &unescaped[1], standing: Some(Standing::Aligned), ..found };
         }
         if let Some([accept, correction]) = layout.review {

@@ -2,6 +2,7 @@
 //!
 //! Each is a few arrays of plain little-endian numbers, so loading is one read per array.
 
+mod interner;
 mod rows;
 mod table;
 mod trie;
@@ -9,6 +10,7 @@ mod trie;
 use std::io::{self, Read, Take, Write};
 
 use bytemuck::Pod;
+pub use interner::Interner;
 pub use rows::Rows;
 pub use table::{Table, hash, mix};
 pub use trie::{NodeId, Trie};

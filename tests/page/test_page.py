@@ -11,9 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-ANALOGON = os.environ.get(
-    "ANALOGON", Path(__file__).parents[2] / "target/debug/analogon"
-)
+ANALOGON = os.environ.get("ANALOGON", Path(__file__).parents[2] / "target/debug/analogon")
 MARKUP = '<img src=x onerror="window.ran=1">'
 LEXICONS = {
     "fr": [
@@ -36,10 +34,7 @@ def models(tmp_path_factory):
         lexicon = folder / f"{source}.tsv"
         lexicon.write_text("".join(f"{a}\t{b}\n" for a, b in pairs), encoding="utf-8")
         languages = ["--source", source, "--target", "en"]
-        subprocess.run(
-            [ANALOGON, "build", lexicon, *languages, "--output", folder / source],
-            check=True,
-        )
+        subprocess.run([ANALOGON, "build", lexicon, *languages, "--output", folder / source], check=True)
     return [f"--model={folder / source}" for source in LEXICONS]
 
 
@@ -95,10 +90,7 @@ def test_an_analogy_is_drawn_in_factors_source_above_target(page, url):
     expect(result.locator(".target .change")).to_have_text(["y", "ies", "y", "ies"])
     expect(result.locator(".source .first")).to_have_text(["faillite"] * 2)
     expect(result.locator(".source .second")).to_have_text(["futilité"] * 2)
-    source, target = (
-        result.locator(f".inferred .{side}").bounding_box()
-        for side in ("source", "target")
-    )
+    source, target = (result.locator(f".inferred .{side}").bounding_box() for side in ("source", "target"))
     assert source["y"] + source["height"] <= target["y"] + 1
 
     percent = int(result.locator(".percent").first.inner_text().strip("<%"))

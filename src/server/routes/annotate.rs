@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::translate::Translations;
-use crate::decoder::{AnnotateOptions, Annotator, KnownWords};
+use crate::decoder::{AnnotateOptions, Annotator};
 use crate::server::extract::{self, Posted};
 use crate::server::pool::Ticket;
 use crate::server::problem::{Code, Problem};
@@ -63,38 +63,37 @@ pub async fn annotate(
     let AnnotateRequest { lines, known, source, target, timeout_ms, options } = request;
     let deadline = service.deadline(arrived, timeout_ms)?;
     let model = service.models(&deadline).await?.choose(source.as_deref(), target.as_deref())?;
-    let top = options.top;
-    let annotator = Annotator::new(model.source(), model.target(), options)
-        .map_err(|error| Problem::new(Code::InvalidRequest, format!("Correct the options: {error}.")))?;
-    let text = Arc::new((annotator, lines));
+    let lines = Arc::new(lines);
 
-    let (shared, limits) = (text.clone(), service.clone());
+    let (text, pair, limits) = (lines.clone(), model.clone(), service.clone());
     let survey = service.run_one(Ticket::new(1, &deadline), move || {
-        let (annotator, lines) = &*shared;
-        let tokens = lines.iter().map(|line| line.split_whitespace().count().max(1)).sum();
+        let mut annotator = Annotator::new(pair.source(), pair.target(), options.clone())
+            .map_err(|error| Problem::new(Code::InvalidRequest, format!("Correct the options: {error}.")))?;
+        let tokens = text.iter().map(|line| line.split_whitespace().count().max(1)).sum();
         Problem::check_limit("The number of tokens", tokens, limits.settings.max_words, "max_words")?;
-        let known = known.as_ref().map(|known| known.iter().map(String::as_str).collect::<KnownWords>());
+        if let Some(known) = &known {
+            annotator = annotator.with_known(known.iter().map(String::as_str).collect());
+        }
         let (mut words, mut asked) = (HashSet::new(), Options::default());
-        for line in lines {
-            annotator.line(line, known.as_ref(), |word, options| {
+        for line in text.iter() {
+            annotator.line(line, |word, options| {
                 words.insert(word.to_owned());
                 asked.clone_from(options);
                 Translation::empty(word, Status::Silent)
             });
         }
-        let Options { max_characters, .. } = super::translate::options(&limits, words.len(), Some(top), None)?;
-        Ok((known, Vec::from_iter(words), Options { max_characters, ..asked }))
+        let Options { max_characters, .. } = super::translate::options(&limits, words.len(), Some(options.top), None)?;
+        Ok((annotator, Vec::from_iter(words), Options { max_characters, ..asked }))
     });
-    let (known, words, options) = survey.await?;
+    let (annotator, words, options) = survey.await?;
 
     let ticket = Ticket { insist: true, ..Ticket::new(1, &deadline) };
     let json = service.translate(Batch { model, words, options, deadline, insist: false }).await?;
 
     let marked = service.run_one(ticket, move || {
-        let (annotator, lines) = &*text;
         let results = Translations::read(&json)?;
         let by_word: HashMap<_, _> = results.iter().map(|result| (&*result.word, result)).collect();
-        let lines = lines.iter().map(|line| annotator.line(line, known.as_ref(), |word, _| by_word[word].clone()));
+        let lines = lines.iter().map(|line| annotator.line(line, |word, _| by_word[word].clone()));
         let mut json = Vec::new();
         write_json(&mut json, &Annotated { lines: lines.collect(), partial: results.iter().any(|one| one.partial) });
         Ok(json)
