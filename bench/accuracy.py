@@ -1,11 +1,8 @@
 """Measures accuracy, calibration and time on every set, beside Phonetisaurus if it is installed."""
 
-import json
-from typing import Any
-
 import peer
+from harness import Bench, arguments, header, percent, row
 from sets import Set, references, rows, top_1
-from timing import Program, arguments, table
 
 WORDS = [
     Set(folder)
@@ -34,19 +31,15 @@ WITHOUT_PEER = [
 METHODS = ["analogy", "compound", "spelling", "phrase", "neighbour", "copy"]
 
 
-def percent(share: float) -> str:
-    return f"{100 * share:.1f}"
-
-
-def peer_scores(program: Program, benchmark: Set) -> list[str]:
+def peer_scores(bench: Bench, benchmark: Set) -> list[str]:
     """Its top-1 as it is, and with its ten best reordered to put vocabulary words first."""
     if benchmark in WITHOUT_PEER or not peer.installed():
         return ["", ""]
-    accepted = references(benchmark.test(program.data))
-    model = peer.trained(benchmark, program.data, program.work)
+    accepted = references(benchmark.test(bench.data))
+    model = peer.trained(benchmark, bench.data, bench.work)
     answers = peer.translate(model, list(accepted), 10)
     scores = [top_1(answers, accepted)]
-    if vocabulary := benchmark.vocabulary(program.data):
+    if vocabulary := benchmark.vocabulary(bench.data):
         listed = {row[0] for row in rows(vocabulary)}
         for candidates in answers.values():
             candidates.sort(key=lambda candidate: candidate not in listed)
@@ -54,41 +47,36 @@ def peer_scores(program: Program, benchmark: Set) -> list[str]:
     return [*(f"{whole:.1f} ({changed:.1f})" for whole, changed in scores), ""][:2]
 
 
+def table(names: list[str], body: list[list[str]]) -> None:
+    header(*names)
+    for cells in body:
+        row(*cells)
+
+
 def main() -> None:
     sets = {benchmark.name: benchmark for benchmark in WORDS + WITHOUT_PEER + SMALL}
-    program, names = arguments(__doc__, list(sets))
+    bench, given = arguments(__doc__, sets)
     accuracy, confidence, methods = [], [], []
-    for name in names:
+    for name in given.only:
         benchmark = sets[name]
-        built = program.build(benchmark)
-        model, test = program.model(benchmark), benchmark.test(program.data)
-        scores: dict[str, Any] = json.loads(
-            program.run("eval", "--model", model, "--json", "--pool", test).output
-        )
-        tops = [
-            f"{percent(scores[top])} ({percent(scores['changed_' + top])})"
-            for top in ("top_1", "top_10")
-        ]
+        built = bench.build(benchmark)
+        model, test = bench.model(benchmark), benchmark.test(bench.data)
+        scores = bench.scores(model, test, "--pool")
+        tops = [f"{percent(scores[top])} ({percent(scores['changed_' + top])})" for top in ("top_1", "top_10")]
         cost = [
-            f"{program.pace(model, list(references(test))):.2f}",
+            f"{bench.pace(model, list(references(test))):.2f}",
             f"{built.seconds:.0f} s, {built.megabytes / 1000:.1f} GB",
         ]
-        accuracy.append([name, *tops, *peer_scores(program, benchmark), *cost])
+        accuracy.append([name, *tops, *peer_scores(bench, benchmark), *cost])
         confidence.append(
             [name, f"{scores['calibration_error']:.3f}", percent(scores["recall"])]
-            + [
-                f"{percent(at['precision'])} on {percent(at['coverage'])}"
-                for at in scores["thresholds"]
-            ]
+            + [f"{percent(at['precision'])} on {percent(at['coverage'])}" for at in scores["thresholds"]]
         )
         first, only = scores["methods"], scores["pool"]["only"]
         if benchmark not in SMALL:
             methods.append(
                 [name, percent(scores["pool"]["right"])]
-                + [
-                    f"{percent(first.get(m, 0))} / {percent(only.get(m, 0))}"
-                    for m in METHODS
-                ]
+                + [f"{percent(first.get(m, 0))} / {percent(only.get(m, 0))}" for m in METHODS]
             )
     peers = ["Phonetisaurus top-1", "with vocabulary"]
     table(["Set", "top-1", "top-10", *peers, "ms a word", "build"], accuracy)

@@ -1,6 +1,5 @@
 """Processor time and peak memory on large lexicons, bombs and hard equations."""
 
-import argparse
 import gzip
 import os
 import random
@@ -9,14 +8,13 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from sets import rows
+from harness import Bench, arguments, header, row
+from sets import DING, rows
 
 
 def measure(name: str, command: list[str], until: str | None = None) -> None:
     """Runs a command to its end, or until it logs a line with `until` in it."""
-    with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8"
-    ) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8") as process:
         assert process.stderr
         outcome = "done"
         for line in process.stderr:
@@ -27,14 +25,14 @@ def measure(name: str, command: list[str], until: str | None = None) -> None:
                 break
         usage = os.wait4(process.pid, 0)[2]
     seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-    print(f"| {name} | {outcome} | {seconds:.2f} s | {megabytes:.0f} MB |", flush=True)
+    row(name, outcome, f"{seconds:.2f} s", f"{megabytes:.0f} MB")
 
 
-def files(data: Path, work: Path) -> Iterator[tuple[str, Path]]:
-    ding = data / "ding-de-en" / "seed.tsv.gz"
+def files(bench: Bench) -> Iterator[tuple[str, Path]]:
+    ding = DING.seed(bench.data, bench.work)
     yield "`ding-de-en`, gzipped TSV", ding
 
-    large, bomb, book = (work / name for name in ("large.tsv", "bomb.gz", "bomb.ods"))
+    large, bomb, book = (bench.work / name for name in ("large.tsv", "bomb.gz", "bomb.ods"))
     if not large.exists():
         # In a child, since a process inherits its parent's peak memory.
         if child := os.fork():
@@ -58,10 +56,7 @@ def equations() -> Iterator[tuple[str, list[str]]]:
     rng = random.Random(1)
     run = "a" * 256
     mixed = ["".join(rng.choices("ab", k=256)) for _ in range(3)]
-    yield (
-        "all solutions of `even : usual = unevenly : ?`",
-        ["solve", "--all", "even", "usual", "unevenly"],
-    )
+    yield ("all solutions of `even : usual = unevenly : ?`", ["solve", "--all", "even", "usual", "unevenly"])
     yield "solve, 256 times `a` in each term", ["solve", "--all", run, run, run]
     yield "check, the same", ["check", run, run, run, run]
     yield "solve, 256 random `a` and `b` in each term", ["solve", *mixed]
@@ -69,17 +64,13 @@ def equations() -> Iterator[tuple[str, list[str]]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--analogon", required=True)
-    parser.add_argument("--work", type=Path, required=True)
-    args = parser.parse_args()
-    args.work.mkdir(parents=True, exist_ok=True)
-    build = [args.analogon, "build", "--source", "de", "--target", "en", "--output"]
-    for name, path in files(args.data, args.work):
-        measure(name, [*build, str(args.work / "unused"), str(path)], until="read as")
-    for name, arguments in equations():
-        measure(name, [args.analogon, *arguments])
+    bench, given = arguments(__doc__, ["files", "equations"])
+    build = [str(bench.analogon), "build", "--source=de", "--target=en", f"--output={bench.work / 'unused'}"]
+    header("Input", "Outcome", "Processor time", "Peak memory")
+    for name, path in files(bench) if "files" in given.only else []:
+        measure(name, [*build, str(path)], until="read as")
+    for name, command in equations() if "equations" in given.only else []:
+        measure(name, [str(bench.analogon), *command])
 
 
 if __name__ == "__main__":

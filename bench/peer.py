@@ -26,9 +26,7 @@ def run(*command: str | Path) -> str:
 def train(seed: Path, model: Path, names: bool) -> None:
     """Learns from every pair of the seed, with the settings that suit the task."""
     order, source_unit, target_unit = (6, 4, 1) if names else (8, 2, 2)
-    pairs, corpus, arpa = (
-        model.with_suffix(end) for end in (".dic", ".corpus", ".arpa")
-    )
+    pairs, corpus, arpa = (model.with_suffix(end) for end in (".dic", ".corpus", ".arpa"))
     with pairs.open("w", encoding="utf-8") as out:
         for source, target, *_ in rows(seed):
             if RESERVED.isdisjoint(source + target):
@@ -61,12 +59,7 @@ def trained(benchmark: Set, data: Path, work: Path) -> Path:
 def translate(model: Path, words: Sequence[str], top: int) -> dict[str, list[str]]:
     listed = model.with_suffix(".words")
     listed.write_text("".join(w.replace(" ", SPACE) + "\n" for w in words), "utf-8")
-    output = run(
-        "phonetisaurus-g2pfst",
-        f"--model={model}",
-        f"--wordlist={listed}",
-        f"--nbest={top}",
-    )
+    output = run("phonetisaurus-g2pfst", f"--model={model}", f"--wordlist={listed}", f"--nbest={top}")
     answers: dict[str, list[str]] = {}
     for line in output.splitlines():
         word, _, letters = line.split("\t")

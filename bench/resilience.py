@@ -13,7 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from serving import Bench, Client, Server, body, free_port, row, run
+from harness import Bench, measure, row
+from serving import Client, Server, body, free_port, unknown_words
 
 OVERLOAD_SECONDS = 120
 BATCH = 500
@@ -34,9 +35,7 @@ class Flood:
         else:
             reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         headers = f"Content-Type: application/json\r\nContent-Length: {len(content)}"
-        writer.write(
-            f"{line} HTTP/1.1\r\nHost: b\r\n{headers}\r\n\r\n".encode() + content
-        )
+        writer.write(f"{line} HTTP/1.1\r\nHost: b\r\n{headers}\r\n\r\n".encode() + content)
         head = await reader.readuntil(b"\r\n\r\n")
         await reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
         self.idle.append((time.perf_counter(), reader, writer))
@@ -51,9 +50,9 @@ async def flood(bench: Bench, server: Server, words_a_second: float) -> None:
 
     async def translate() -> None:
         # `top` varies, so that the cache fills up and evicts.
-        at = chance.randrange(len(bench.words) - BATCH)
+        at = chance.randrange(len(unknown_words(bench)) - BATCH)
         top, deadline = chance.randint(1, 20), chance.choice([200, 1000, 5000])
-        content = body(bench.words[at : at + BATCH], top=top, timeout_ms=deadline)
+        content = body(unknown_words(bench)[at : at + BATCH], top=top, timeout_ms=deadline)
         status, took = await translations.request("POST /v1/translate", content)
         statuses[status] += 1
         overruns.append(took - deadline)
@@ -89,7 +88,7 @@ def overload(bench: Bench) -> None:
     def rate(server: Server, top: int) -> float:
         """Of words that are not cached, as no other request has this `top`."""
         start = time.perf_counter()
-        Client(server.port).translate(body(bench.words[:4000], top=top))
+        Client(server.port).translate(body(unknown_words(bench)[:4000], top=top))
         return 4000 / (time.perf_counter() - start)
 
     with Server(bench) as server:
@@ -106,11 +105,11 @@ def steady_load(bench: Bench, port: int, name: str) -> Iterator[None]:
 
     def ask(size: int) -> Counter[str]:
         client, outcomes = Client(port), Counter[str]()
-        for at in itertools.cycle(range(0, len(bench.words) - size, size)):
+        for at in itertools.cycle(range(0, len(unknown_words(bench)) - size, size)):
             if done.wait(0.002):
                 break
             try:
-                client.translate(body(bench.words[at : at + size]))
+                client.translate(body(unknown_words(bench)[at : at + size]))
                 outcomes["answered"] += 1
             except OSError:
                 outcomes["lost"] += 1
@@ -145,25 +144,19 @@ def restarts(bench: Bench) -> None:
     folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
     paths = "".join(f"{name}_temp_path {name};" for name in folders)
     config = bench.work / "nginx.conf"
-    config.write_text(
-        f"daemon off; pid nginx.pid; events {{}} http {{{paths}\n{site}}}"
-    )
+    config.write_text(f"daemon off; pid nginx.pid; events {{}} http {{{paths}\n{site}}}")
 
     with ExitStack() as running:
         replicas = [running.enter_context(Server(bench, port=port)) for port in ports]
-        nginx = subprocess.Popen(
-            ["nginx", "-p", bench.work, "-e", "stderr", "-c", config]
-        )
+        nginx = subprocess.Popen(["nginx", "-p", bench.work, "-e", "stderr", "-c", config])
         running.enter_context(nginx)
         running.callback(nginx.terminate)
         Client(front).wait_for("/ready")
-        with steady_load(
-            bench, front, "3 rolling restarts of two replicas behind nginx"
-        ):
+        with steady_load(bench, front, "3 rolling restarts of two replicas behind nginx"):
             for turn in [0, 1] * 3:
                 replicas[turn].stop(signal.SIGTERM)
                 replicas[turn] = running.enter_context(Server(bench, port=ports[turn]))
 
 
 if __name__ == "__main__":
-    run(__doc__, overload, reloads, restarts)
+    measure(__doc__, overload, reloads, restarts)

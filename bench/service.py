@@ -1,4 +1,4 @@
-"""Measures the service's speed against the command line and /health. Needs wrk."""
+"""The rows of speed.py that set the service against the command line and /health. Needs wrk."""
 
 import json
 import re
@@ -10,33 +10,24 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from urllib.parse import quote
 
-from serving import Bench, Client, Server, body, row, run
+from harness import ROUNDS, Bench, joined, row
+from serving import Client, Server, body, unknown_words
+from sets import EUROPARL
 
-ROUNDS = 3
 WORDS = 15_000
 BATCH = 1000
 
 
 def command_line_rate(bench: Bench) -> float:
     """Words a second, without the time that loading the model takes."""
-
-    def seconds(words: list[str]) -> float:
-        start = time.perf_counter()
-        subprocess.run(
-            [str(bench.analogon), "translate", f"--model={bench.model}"]
-            + ["--top=5", "--format=json"],
-            input="".join(f"{word}\n" for word in words).encode(),
-            stdout=subprocess.DEVNULL,
-            check=True,
-        )
-        return time.perf_counter() - start
-
-    return WORDS / (seconds(bench.words[:WORDS]) - seconds([]))
+    command = ["translate", f"--model={bench.built(EUROPARL)}", "--top=5", "--format=json"]
+    whole, start = (bench.run(*command, stdin=joined(unknown_words(bench)[:count])).seconds for count in (WORDS, 0))
+    return WORDS / (whole - start)
 
 
 def batch_rate(bench: Bench, server: Server) -> float:
     """Words a second, for one client that sends a batch when it has the last."""
-    bodies = [body(bench.words[at : at + BATCH]) for at in range(0, WORDS, BATCH)]
+    bodies = [body(unknown_words(bench)[at : at + BATCH]) for at in range(0, WORDS, BATCH)]
     client = Client(server.port)
     start = time.perf_counter()
     for content in bodies:
@@ -58,10 +49,7 @@ def batches(bench: Bench) -> None:
         f"{first:,.0f} words/s, {first / direct:.0%} of the command line's {direct:,.0f}",
         "85%",
     )
-    row(
-        "text with no repeats, cache on against off",
-        f"{first:,.0f} against {off:,.0f} words/s, {first / off:.0%}",
-    )
+    row("text with no repeats, cache on against off", f"{first:,.0f} against {off:,.0f} words/s, {first / off:.0%}")
     row("cached batches over HTTP", f"{again:,.0f} words/s")
 
 
@@ -69,9 +57,7 @@ def wrk(bench: Bench, port: int, requests: list[tuple[str, str | None]]) -> floa
     """Requests a second over 32 connections that cycle through routes and bodies."""
     text = partial(json.dumps, ensure_ascii=False)
     calls = ",\n".join(
-        f'wrk.format("POST", {text(route)}, json, {text(content)})'
-        if content
-        else f'wrk.format("GET", {text(route)})'
+        f'wrk.format("POST", {text(route)}, json, {text(content)})' if content else f'wrk.format("GET", {text(route)})'
         for route, content in requests
     )
     script = bench.work / "requests.lua"
@@ -82,8 +68,7 @@ def wrk(bench: Bench, port: int, requests: list[tuple[str, str | None]]) -> floa
         encoding="utf-8",
     )
     report = subprocess.check_output(
-        ["wrk", "-t1", "-c32", "-d2s", "-s", script, f"http://127.0.0.1:{port}"],
-        text=True,
+        ["wrk", "-t1", "-c32", "-d2s", "-s", script, f"http://127.0.0.1:{port}"], text=True
     )
     rate = re.search(r"Requests/sec:\s+(\S+)", report)
     if not rate or "Non-2xx" in report or "errors" in report:
@@ -92,7 +77,7 @@ def wrk(bench: Bench, port: int, requests: list[tuple[str, str | None]]) -> floa
 
 
 def singles(bench: Bench) -> None:
-    words = bench.words[:BATCH]
+    words = unknown_words(bench)[:BATCH]
     kinds: list[list[tuple[str, str | None]]] = [
         [("/health", None)],
         [(f"/v1/translate?word={quote(word)}", None) for word in words],
@@ -115,7 +100,7 @@ def singles(bench: Bench) -> None:
 def latency(bench: Bench) -> None:
     """Uncached one-word requests, while three clients send the largest batches."""
     done = threading.Event()
-    batch = body(bench.words[-10_000:], timeout_ms=60_000)
+    batch = body(unknown_words(bench)[-10_000:], timeout_ms=60_000)
 
     def fill(port: int) -> None:
         client = Client(port)
@@ -127,7 +112,7 @@ def latency(bench: Bench) -> None:
         client, times = Client(server.port), []
         try:
             time.sleep(0.2)
-            for word in bench.words[:2000]:
+            for word in unknown_words(bench)[:2000]:
                 time.sleep(0.002)
                 start = time.perf_counter()
                 client.translate(body([word]))
@@ -142,7 +127,3 @@ def latency(bench: Bench) -> None:
         f"median {percentiles[49]:.1f} ms, p99 {percentiles[98]:.1f} ms",
         "p99 under 10 ms",
     )
-
-
-if __name__ == "__main__":
-    run(__doc__, batches, singles, latency)

@@ -1,6 +1,6 @@
-"""What the service's benchmarks share: a model, unknown words, a server, a client."""
+"""What the service's benchmarks share: unknown words, a server and a client."""
 
-import argparse
+import functools
 import http.client
 import json
 import random
@@ -8,47 +8,21 @@ import signal
 import socket
 import subprocess
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from sets import Set, rows
-
-SET = Set("europarl-100k-fr-en")
-
-
-@dataclass(frozen=True)
-class Bench:
-    """The program, its model, and French words that the model lacks, each once."""
-
-    analogon: Path
-    model: Path
-    work: Path
-    words: list[str]
+from harness import Bench
+from sets import EUROPARL, MUSE, rows
 
 
-def run(description: str | None, *parts: Callable[[Bench], None]) -> None:
-    """Runs the parts of a benchmark that the command line asks for."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder of benchmark sets")
-    parser.add_argument("--analogon", type=Path, required=True)
-    parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--model", type=Path, help=f"a built model of {SET.name}")
-    parser.add_argument("--only", choices=[p.__name__ for p in parts], action="append")
-    args = parser.parse_args()
-    args.work.mkdir(parents=True, exist_ok=True)
-    model = args.model or args.work / f"{SET.name}.model"
-    if not args.model:
-        build = SET.build_arguments(args.data, args.work)
-        subprocess.run([args.analogon, *build, "--output", model], check=True)
-    known = {row[0] for row in rows(SET.seed(args.data, args.work))}
-    french = {row[0] for row in rows(Set("muse-fr-en").seed(args.data, args.work))}
+@functools.cache
+def unknown_words(bench: Bench) -> list[str]:
+    """French words that the served model lacks, each once."""
+    known, french = ({row[0] for row in rows(one.seed(bench.data, bench.work))} for one in (EUROPARL, MUSE))
     words = sorted(french - known)
     random.Random(1).shuffle(words)
-    for part in parts:
-        if not args.only or part.__name__ in args.only:
-            part(Bench(args.analogon, model, args.work.resolve(), words))
+    return words
 
 
 def free_port() -> int:
@@ -101,10 +75,10 @@ class Client:
 class Server:
     """`analogon serve`, ready, with settings such as `cache_bytes=0`."""
 
-    def __init__(self, bench: Bench, *settings: str, port: int | None = None) -> None:
+    def __init__(self, bench: Bench, *settings: str, port: int | None = None, model: Path | None = None) -> None:
         self.port = port or free_port()
         self.process = subprocess.Popen(
-            [str(bench.analogon), "serve", f"--model={bench.model}"]
+            [str(bench.analogon), "serve", f"--model={model or bench.built(EUROPARL)}"]
             + [f"--listen=127.0.0.1:{self.port}", "--set=log=warn"]
             + [f"--set={setting}" for setting in settings]
         )
@@ -128,7 +102,3 @@ class Server:
         """Resident memory, on Linux."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.split("VmRSS:")[1].split()[0]) * 1024 / 1e6
-
-
-def row(work: str, measured: str, target: str = "") -> None:
-    print(f"| {work} | {measured} | {target} |", flush=True)

@@ -49,6 +49,10 @@ class Set:
         return arguments + (["--vocabulary", vocabulary] if vocabulary else [])
 
 
+EUROPARL, MUSE, NAMES = Set("europarl-100k-fr-en"), Set("muse-fr-en"), Set("names-en-zh")
+DING, TERMS = Set("ding-de-en"), Set("terms-fr-en")
+
+
 def rows(path: Path) -> list[list[str]]:
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         return [line.rstrip("\n").split("\t") for line in lines]
@@ -61,16 +65,8 @@ def references(path: Path) -> dict[str, set[str]]:
     return found
 
 
-def top_1(
-    answers: dict[str, list[str]], accepted: dict[str, set[str]]
-) -> tuple[float, float]:
+def top_1(answers: dict[str, list[str]], accepted: dict[str, set[str]]) -> tuple[float, float]:
     """Percent right at rank one: of all words, and of the changed words."""
-    right = {
-        word
-        for word, translations in accepted.items()
-        if translations.intersection(answers.get(word, [])[:1])
-    }
-    changed = {
-        word for word, translations in accepted.items() if word not in translations
-    }
+    right = {word for word, translations in accepted.items() if translations.intersection(answers.get(word, [])[:1])}
+    changed = {word for word, translations in accepted.items() if word not in translations}
     return 100 * len(right) / len(accepted), 100 * len(right & changed) / len(changed)

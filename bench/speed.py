@@ -4,7 +4,6 @@ import json
 import random
 import statistics
 import subprocess
-import sys
 import time
 import zlib
 from collections.abc import Iterator, Sequence
@@ -12,29 +11,22 @@ from functools import partial
 from pathlib import Path
 
 import peer
-from sets import Set, references, rows
-from timing import Program, arguments, pace
+from harness import Bench, joined, lines, measure, pace, percent, row
+from service import batches, latency, singles
+from sets import DING, EUROPARL, MUSE, NAMES, TERMS, Set, references, rows
 
-EUROPARL, MUSE, NAMES, DING, TERMS = map(
-    Set,
-    ("europarl-100k-fr-en", "muse-fr-en", "names-en-zh", "ding-de-en", "terms-fr-en"),
-)
 POLISH = Path("/usr/share/dict/polish")
 
 
-def row(work: str, measured: str, target: str = "") -> None:
-    print(f"| {work} | {measured} | {target} |", flush=True)
+def test_words(bench: Bench, benchmark: Set) -> list[str]:
+    return list(references(benchmark.test(bench.data)))
 
 
-def test_words(program: Program, benchmark: Set) -> list[str]:
-    return list(references(benchmark.test(program.data)))
-
-
-def words(program: Program) -> None:
+def words(bench: Bench) -> None:
     for benchmark, top in ((EUROPARL, 1), (MUSE, 1), (NAMES, 10)):
-        asked = test_words(program, benchmark)
-        ours = program.pace(program.built(benchmark), asked)
-        model = peer.trained(benchmark, program.data, program.work)
+        asked = test_words(bench, benchmark)
+        ours = bench.pace(bench.built(benchmark), asked)
+        model = peer.trained(benchmark, bench.data, bench.work)
         theirs = pace(partial(peer.translate, model, top=top), asked)
         row(
             f"`{benchmark.name}`: ten candidates, against Phonetisaurus' {top}",
@@ -43,56 +35,45 @@ def words(program: Program) -> None:
         )
 
 
-def threads(program: Program) -> None:
-    unknown = [row[0] for row in rows(MUSE.seed(program.data, program.work))][::8]
-    one, two = (program.pace(program.built(EUROPARL), unknown, n) for n in (1, 2))
-    row(
-        "`translate`: two threads against one",
-        f"{one / two:.2f} times as fast",
-        "1.8 times",
-    )
+def threads(bench: Bench) -> None:
+    unknown = [row[0] for row in rows(MUSE.seed(bench.data, bench.work))][::8]
+    one, two = (bench.pace(bench.built(EUROPARL), unknown, n) for n in (1, 2))
+    row("`translate`: two threads against one", f"{one / two:.2f} times as fast", "1.8 times")
 
 
-def commands(program: Program) -> None:
+def commands(bench: Bench) -> None:
     """Whole commands on running text, with the time to start."""
-    model, news = program.built(EUROPARL), program.data / "bitext/newstest2009.fr.gz"
-    sentences = [row[0] for row in rows(news)]
+    model, news = bench.built(EUROPARL), bench.data / "bitext/newstest2009.fr.gz"
+    sentences = lines(news)
     for name, text in (("one sentence", sentences[:1]), ("newstest2009", sentences)):
-        usage = program.run("annotate", "--model", model, lines=text)
+        usage = bench.run("annotate", "--model", model, stdin=joined(text))
         row(f"`annotate`, {name}", f"{usage.seconds:.2f} s")
-    output = program.work / "proposals.csv"
-    usage = program.run(
-        "enrich", "--model", model, news, "--text", "--force", "--output", output
-    )
+    output = bench.work / "proposals.csv"
+    usage = bench.run("enrich", "--model", model, news, "--text", "--force", "--output", output)
     row("`enrich --text`, newstest2009, two threads", f"{usage.seconds:.2f} s")
 
 
-def analogy(program: Program) -> None:
-    model = program.work / "analogy.model"
+def analogy(bench: Bench) -> None:
+    model = bench.work / "analogy.model"
     for benchmark, without, target in (
         (EUROPARL, "spelling,compound,neighbour", "100 µs"),
         (DING, "spelling,compound,neighbour", "200 µs"),
         (DING, "spelling,neighbour", "200 µs"),
     ):
-        program.build(benchmark, f"--without={without}", output=model)
-        test = benchmark.test(program.data)
-        scores = json.loads(
-            program.run("eval", "--model", model, "--json", test).output
-        )
+        bench.build(benchmark, f"--without={without}", output=model)
+        scores = bench.scores(model, benchmark.test(bench.data))
         row(
             f"`{benchmark.name}`, built `--without {without}`",
-            f"{1000 * program.pace(model, test_words(program, benchmark)):.0f} µs a word; top-10"
-            f" {scores['top_10']:.1%}, of changed words {scores['changed_top_10']:.1%}",
+            f"{1000 * bench.pace(model, test_words(bench, benchmark)):.0f} µs a word; top-10"
+            f" {percent(scores['top_10'])}%, of changed words {percent(scores['changed_top_10'])}%",
             target,
         )
 
 
-def build(program: Program) -> None:
-    ours = program.build(MUSE, "--threads=1").seconds
+def build(bench: Bench) -> None:
+    ours = bench.build(MUSE, "--threads=1").seconds
     start = time.perf_counter()
-    peer.train(
-        MUSE.seed(program.data, program.work), program.work / f"{MUSE.name}.fst", False
-    )
+    peer.train(MUSE.seed(bench.data, bench.work), bench.work / f"{MUSE.name}.fst", False)
     theirs = time.perf_counter() - start
     row(
         "`muse-fr-en`: `build` on one thread, against Phonetisaurus' training",
@@ -101,21 +82,11 @@ def build(program: Program) -> None:
     )
 
 
-def start(program: Program) -> None:
-    starter = program.work / "starter.model"
-    row(
-        "building the starter",
-        f"{program.run('build', '--starter', '-o', starter).seconds:.1f} s",
-        "15 s",
-    )
-    for name, model in (
-        ("the starter", starter),
-        ("`ding-de-en`", program.built(DING)),
-    ):
-        runs = [
-            program.run("translate", "--model", model, "Wortschatzlücke")
-            for _ in range(3)
-        ]
+def start(bench: Bench) -> None:
+    starter = bench.work / "starter.model"
+    row("building the starter", f"{bench.run('build', '--starter', '-o', starter).seconds:.1f} s", "15 s")
+    for name, model in (("the starter", starter), ("`ding-de-en`", bench.built(DING))):
+        runs = [bench.run("translate", "--model", model, "Wortschatzlücke") for _ in range(3)]
         usage = min(runs, key=lambda usage: usage.seconds)
         row(
             f"loading {name}",
@@ -124,17 +95,11 @@ def start(program: Program) -> None:
         )
 
 
-def latencies(program: Program, model: Path, asked: Sequence[str]) -> list[float]:
+def latencies(bench: Bench, model: Path, asked: Sequence[str]) -> list[float]:
     """Milliseconds from sending each word to `translate` until its answer."""
-    command = [
-        "translate",
-        f"--model={model}",
-        "--top=10",
-        "--threads=1",
-        "--format=json",
-    ]
+    command = ["translate", f"--model={model}", "--top=10", "--threads=1", "--format=json"]
     pipe, times = subprocess.PIPE, []
-    with subprocess.Popen([program.path, *command], stdin=pipe, stdout=pipe) as process:
+    with subprocess.Popen([bench.analogon, *command], stdin=pipe, stdout=pipe) as process:
         assert process.stdin and process.stdout
         for word in ["0", *asked]:
             start = time.perf_counter()
@@ -146,11 +111,11 @@ def latencies(program: Program, model: Path, asked: Sequence[str]) -> list[float
     return times[1:]
 
 
-def longest(program: Program) -> None:
+def longest(bench: Bench) -> None:
     for kind, benchmark, glue in (("word", DING, ""), ("term", TERMS, " ")):
-        parts = test_words(program, benchmark)
+        parts = test_words(bench, benchmark)
         texts = [glue.join(parts[at : at + 60])[:256] for at in range(0, 900, 9)]
-        times = latencies(program, program.built(benchmark), texts)
+        times = latencies(bench, bench.built(benchmark), texts)
         row(
             f"a {kind} of 256 characters, `{benchmark.name}`",
             f"median {statistics.median(times):.1f} ms, at most {max(times):.1f} ms",
@@ -166,9 +131,7 @@ def polish(count: int) -> Iterator[tuple[str, str]]:
     def coin(text: str, length: int) -> str:
         code = zlib.crc32(text.encode())
         letters = ("bcdfghklmnprstvw", "aeiouaei")
-        return "".join(
-            letters[i % 2][(code >> 4 * i) % len(letters[i % 2])] for i in range(length)
-        )
+        return "".join(letters[i % 2][(code >> 4 * i) % len(letters[i % 2])] for i in range(length))
 
     forms = sorted(set(POLISH.read_text("utf-8").lower().split()))
     if count < len(forms):
@@ -176,18 +139,15 @@ def polish(count: int) -> Iterator[tuple[str, str]]:
         runs = range(0, len(forms), 500 * len(forms) // count)
         forms = [form for at in runs for form in forms[at : at + 500]]
     pairs = (
-        (
-            prefix + form,
-            coin(prefix, len(prefix)) + coin(form[:6], 7) + coin(form[6:], 3),
-        )
+        (prefix + form, coin(prefix, len(prefix)) + coin(form[:6], 7) + coin(form[6:], 3))
         for prefix in ("", "vo", "qu")
         for form in forms
     )
     return (pair for pair, _ in zip(pairs, range(count), strict=False))
 
 
-def scale(program: Program, count: int) -> None:
-    lexicon, model = program.work / "large.tsv", program.work / "large.model"
+def scale(bench: Bench, count: int) -> None:
+    lexicon, model = bench.work / "large.tsv", bench.work / "large.model"
     held_out = set(random.Random(1).sample(range(count), 3000))
     asked = []
     with lexicon.open("w", encoding="utf-8") as out:
@@ -196,9 +156,9 @@ def scale(program: Program, count: int) -> None:
                 asked.append(form)
             else:
                 out.write(f"{form}\t{translation}\n")
-    built = program.run("build", lexicon, "--source=pl", "--target=xx", "-o", model)
+    built = bench.run("build", lexicon, "--source=pl", "--target=xx", "-o", model)
     random.Random(1).shuffle(asked)
-    slow = statistics.quantiles(latencies(program, model, asked), n=100)[-1]
+    slow = statistics.quantiles(latencies(bench, model, asked), n=100)[-1]
     row(
         f"{count:,} source forms",
         f"p99 {slow:.2f} ms a word; built in {built.seconds:.0f} s and {built.megabytes / 1000:.1f} GB",
@@ -207,23 +167,17 @@ def scale(program: Program, count: int) -> None:
     model.unlink()
 
 
-def million(program: Program) -> None:
-    scale(program, 1_000_000)
+def million(bench: Bench) -> None:
+    scale(bench, 1_000_000)
 
 
-def ten_million(program: Program) -> None:
-    scale(program, 10_000_000)
+def ten_million(bench: Bench) -> None:
+    scale(bench, 10_000_000)
 
 
-def service(program: Program) -> None:
-    script = Path(__file__).with_name("service.py")
-    options = [f"--analogon={program.path}", f"--work={program.work}"]
-    model = f"--model={program.built(EUROPARL)}"
-    subprocess.run([sys.executable, script, program.data, *options, model], check=True)
-
-
-def main() -> None:
-    parts = [
+if __name__ == "__main__":
+    measure(
+        __doc__,
         words,
         threads,
         commands,
@@ -233,14 +187,7 @@ def main() -> None:
         longest,
         million,
         ten_million,
-        service,
-    ]
-    program, names = arguments(__doc__, [part.__name__ for part in parts])
-    print("| Work | Measured | Target |\n| --- | --- | --- |", flush=True)
-    for part in parts:
-        if part.__name__ in names:
-            part(program)
-
-
-if __name__ == "__main__":
-    main()
+        batches,
+        singles,
+        latency,
+    )

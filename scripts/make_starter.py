@@ -42,9 +42,7 @@ def pairs_of(line: str) -> Iterator[Pair]:
     if len(german) == len(english):
         for sources, targets in zip(german, english, strict=True):
             for source in synonyms(sources, PRONOUNS, GERMAN)[:3]:
-                for target in synonyms(targets, SUBJECTS, ENGLISH)[
-                    :TRANSLATIONS_A_LINE
-                ]:
+                for target in synonyms(targets, SUBJECTS, ENGLISH)[:TRANSLATIONS_A_LINE]:
                     yield source, target
 
 
@@ -71,9 +69,7 @@ def choose(lines: list[str], words: set[str]) -> list[Pair]:
     for pairs in chosen:
         for source, target in dict.fromkeys(pairs):
             known = translations.setdefault(source, Counter())
-            known[target] += (
-                10 + min(weight[id(pairs)], 10) + 10 * (source == pairs[0][0])
-            )
+            known[target] += 10 + min(weight[id(pairs)], 10) + 10 * (source == pairs[0][0])
     return [
         (source, target)
         for source in sorted(translations)
@@ -82,32 +78,21 @@ def choose(lines: list[str], words: set[str]) -> list[Pair]:
 
 
 def write(path: Path, lines: list[str]) -> None:
-    path.write_bytes(
-        gzip.compress("".join(f"{line}\n" for line in lines).encode(), mtime=0)
-    )
+    path.write_bytes(gzip.compress("".join(f"{line}\n" for line in lines).encode(), mtime=0))
     print(f"{path}: {len(lines):,} lines, {path.stat().st_size:,} bytes")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Makes the starter data.")
     parser.add_argument("--ding", type=Path, default=Path("/usr/share/trans/de-en"))
-    parser.add_argument(
-        "--words", type=Path, default=Path("/usr/share/dict/american-english")
-    )
-    parser.add_argument(
-        "--output", type=Path, default=Path(__file__).parents[1] / "src/starter"
-    )
+    parser.add_argument("--words", type=Path, default=Path("/usr/share/dict/american-english"))
+    parser.add_argument("--output", type=Path, default=Path(__file__).parents[1] / "src/starter")
     arguments = parser.parse_args()
 
     text = arguments.ding.read_text("utf-8").replace("’", "'")
     lines = [line for line in text.splitlines() if " :: " in line and line[0] != "#"]
-    words = {
-        w for w in arguments.words.read_text("utf-8").split() if not w.endswith("'s")
-    }
-    write(
-        arguments.output / "de-en.tsv.gz",
-        [f"{s}\t{t}" for s, t in choose(lines, words)],
-    )
+    words = {w for w in arguments.words.read_text("utf-8").split() if not w.endswith("'s")}
+    write(arguments.output / "de-en.tsv.gz", [f"{s}\t{t}" for s, t in choose(lines, words)])
     write(arguments.output / "en.txt.gz", sorted(words))
 
 
