@@ -21,8 +21,8 @@
 pub mod atomic;
 pub mod deadline;
 pub mod error;
+mod numeric;
 pub mod progress;
-pub mod settings;
 
 pub mod moses;
 pub mod text;

@@ -75,7 +75,7 @@ impl Alignment {
     }
 
     /// The links of one sentence pair, sorted.
-    pub fn links(&self, pair: usize, symmetry: Symmetry) -> Vec<Link> {
+    pub fn links(&self, pair: u32, symmetry: Symmetry) -> Vec<Link> {
         symmetrise(&self.of_source[pair], &self.of_target[pair], symmetry)
     }
 }
@@ -175,7 +175,7 @@ mod tests {
             pool.install(|| Alignment::train(&source, &target, &AlignSettings::default(), &Progress::default()))
         });
         assert_eq!(one, three);
-        let links: Vec<_> = (0..source.len()).flat_map(|pair| one.links(pair, Symmetry::Intersection)).collect();
+        let links: Vec<_> = source.numbers().flat_map(|pair| one.links(pair, Symmetry::Intersection)).collect();
         let right = links.iter().filter(|link| link.source + link.target == 4).count();
         assert!(right > 1400 && right * 50 > links.len() * 49, "{right} of {} links", links.len());
     }

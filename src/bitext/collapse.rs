@@ -56,26 +56,27 @@ impl Corpus {
             let occurrences = self.source.count(source).max(self.target.count(target));
             is_judged(source) && count > 2 && f64::from(count) >= USUAL_SHARE * occurrences as f64
         };
-        let tally = |pair: usize| {
+        let tally = |pair: u32| {
             let passed = links.sure[pair].iter().map(|&link| self.words(pair, link)).filter(is_usual).count();
             let judged = self.source.sentences[pair].iter().filter(|&&form| is_judged(self.source.word(form))).count();
             Tally { passed: passed as u32, judged: judged as u32 }
         };
-        (0..self.pairs()).map(tally).collect()
+        self.numbers().map(tally).collect()
     }
 
     fn suitable_lengths(&self) -> Vec<Tally> {
         let ratio = self.target.tokens() as f64 / self.source.tokens() as f64;
-        let tally = |pair: usize| {
+        let tally = |pair: u32| {
             let own = self.target.sentences[pair].len();
             let misfit = |length: usize| (length as f64 - ratio * self.source.sentences[pair].len() as f64).abs();
-            let neighbours = [pair.wrapping_sub(1), pair + 1].into_iter().filter(|&other| other < self.pairs());
+            let neighbours =
+                [pair.wrapping_sub(1), pair + 1].into_iter().filter(|&other| self.numbers().contains(&other));
             let lengths = neighbours.map(|other| self.target.sentences[other].len());
             let rivals = lengths.filter(|&length| own > 0 && length > 0 && length.abs_diff(own) >= 4);
             let passed = rivals.clone().filter(|&length| misfit(own) < misfit(length)).count();
             Tally { passed: passed as u32, judged: rivals.count() as u32 }
         };
-        (0..self.pairs()).map(tally).collect()
+        self.numbers().map(tally).collect()
     }
 }
 
@@ -122,7 +123,7 @@ mod tests {
 
     #[test]
     fn long_bad_stretches_are_found_and_single_bad_pairs_are_not() {
-        let is_bad = |pair: usize| (300..400).contains(&pair) || pair >= 700 || pair % 50 == 25;
+        let is_bad = |pair: u32| (300..400).contains(&pair) || pair >= 700 || pair % 50 == 25;
         let tallies: Vec<_> =
             (0..1000).map(|pair| Tally { passed: if is_bad(pair) { 2 } else { 12 }, judged: 20 }).collect();
         assert_eq!(stretches_under(COLLAPSED * normal_rate(&tallies), &tallies), [300..400, 700..1000]);

@@ -1,6 +1,7 @@
 //! A tokenised parallel text, and its links: learned, or read from a file.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -81,13 +82,17 @@ impl Corpus {
         self.source.sentences.len()
     }
 
+    pub(super) fn numbers(&self) -> Range<u32> {
+        self.source.sentences.numbers()
+    }
+
     /// Learns the links.
     pub fn align(&self, settings: &AlignSettings, symmetry: Symmetry, progress: &Progress) -> Links {
         let [source, target] = super::stems::stemmed(&self.source, &self.target);
         let alignment = Alignment::train(&source, &target, settings, progress);
         progress.stage("symmetrising", 1);
         let links = |symmetry| {
-            let rows: Vec<_> = (0..self.pairs()).into_par_iter().map(|pair| alignment.links(pair, symmetry)).collect();
+            let rows: Vec<_> = self.numbers().into_par_iter().map(|pair| alignment.links(pair, symmetry)).collect();
             rows.into_iter().collect()
         };
         Links { all: links(symmetry), sure: links(Symmetry::Intersection) }
@@ -99,7 +104,7 @@ impl Corpus {
         let mut lines = 0;
         while let Some(line) = input.next_line()? {
             if lines < self.pairs() {
-                let links = self.parse_links(lines, line);
+                let links = self.parse_links(lines as u32, line);
                 all.push(links.map_err(|problem| Error::line(input.path(), input.line(), problem))?);
             } else if line.trim().is_empty() {
                 continue;
@@ -115,7 +120,7 @@ impl Corpus {
         Ok(Links { sure: super::entries::surest(self, &all), all })
     }
 
-    fn parse_links(&self, pair: usize, line: &str) -> Result<Vec<Link>, String> {
+    fn parse_links(&self, pair: u32, line: &str) -> Result<Vec<Link>, String> {
         let (sources, targets) = (self.source.sentences[pair].len(), self.target.sentences[pair].len());
         if sources == 0 {
             return Ok(Vec::new());
@@ -136,10 +141,10 @@ impl Corpus {
 
     /// Writes the tokens that links refer to, as escaped `source ||| target` lines.
     pub fn write_tokens(&self, out: &mut dyn Write) -> io::Result<()> {
-        let text = |side: &Side, pair: usize| {
+        let text = |side: &Side, pair: u32| {
             side.sentences[pair].iter().map(|&form| escape(&side.forms[form as usize])).collect::<Vec<_>>().join(" ")
         };
-        (0..self.pairs())
+        self.numbers()
             .try_for_each(|pair| writeln!(out, "{} ||| {}", text(&self.source, pair), text(&self.target, pair)))
     }
 }

@@ -33,7 +33,7 @@ pub(super) struct LinkCounts(FxHashMap<(u32, u32), u32>);
 impl LinkCounts {
     pub fn new(corpus: &Corpus, links: &Rows<Link>) -> Self {
         let mut counts = FxHashMap::default();
-        for (pair, links) in links.iter().enumerate() {
+        for (pair, links) in (0..).zip(links.iter()) {
             links.iter().for_each(|&link| *counts.entry(corpus.words(pair, link)).or_default() += 1);
         }
         Self(counts)
@@ -47,7 +47,7 @@ impl LinkCounts {
 /// The links that win one to one, when those between strongly associated words choose first.
 pub(super) fn surest(corpus: &Corpus, all: &Rows<Link>) -> Rows<Link> {
     let counts = LinkCounts::new(corpus, all);
-    let of_pair = |(pair, links): (usize, &[Link])| {
+    let of_pair = |(pair, links): (u32, &[Link])| {
         let dice = |link| {
             let words = corpus.words(pair, link);
             (u64::from(counts.get(words)) << 32) / (corpus.source.count(words.0) + corpus.target.count(words.1))
@@ -63,12 +63,12 @@ pub(super) fn surest(corpus: &Corpus, all: &Rows<Link>) -> Rows<Link> {
         sure.sort_unstable();
         sure
     };
-    all.iter().enumerate().map(of_pair).collect()
+    (0..).zip(all.iter()).map(of_pair).collect()
 }
 
 impl Corpus {
     /// The two words that a link joins.
-    pub(super) fn words(&self, pair: usize, link: Link) -> (u32, u32) {
+    pub(super) fn words(&self, pair: u32, link: Link) -> (u32, u32) {
         let source = self.source.word(self.source.sentences[pair][usize::from(link.source)]);
         (source, self.target.word(self.target.sentences[pair][usize::from(link.target)]))
     }
@@ -113,7 +113,7 @@ impl Corpus {
         let (lexical_source, lexical_target) = (self.source.lexical(), self.target.lexical());
         let mut counts = FxHashMap::default();
         let mut sources_of = Vec::new();
-        for (pair, (all, sure)) in links.all.iter().zip(links.sure.iter()).enumerate() {
+        for (pair, (all, sure)) in (0..).zip(links.all.iter().zip(links.sure.iter())) {
             sources_of.clear();
             sources_of.resize(self.target.sentences[pair].len(), 0);
             all.iter().for_each(|link| sources_of[usize::from(link.target)] += 1);

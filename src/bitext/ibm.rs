@@ -64,11 +64,11 @@ type Column = Vec<(u32, f32)>;
 /// For each emitted token, the position in the given sentence that it most likely comes from.
 pub fn viterbi(given: &Sentences, emitted: &Sentences, settings: &AlignSettings, progress: &Progress) -> Rows<u16> {
     let words = |text: &Sentences| text.items().iter().max().map_or(0, |&id| id as usize + 1);
-    let pairs = (0..emitted.len()).filter(|&pair| [given, emitted].iter().all(|text| text[pair].len() < NULL.into()));
+    let pairs = emitted.numbers().filter(|&pair| [given, emitted].iter().all(|text| text[pair].len() < NULL.into()));
     let occurrences = Rows::grouped(
         words(emitted),
         pairs.flat_map(|pair| {
-            let (given, tokens) = (given.range(pair as u32), emitted.range(pair as u32));
+            let (given, tokens) = (given.range(pair), emitted.range(pair));
             emitted[pair].iter().enumerate().map(move |(position, &word)| {
                 let occurrence = Occurrence {
                     token: (tokens.start + position) as u32,
@@ -181,7 +181,7 @@ impl Pass<'_> {
             };
             while let Some((batch, columns)) = next() {
                 let mut tokens = 0;
-                for (word, column) in (batch * BATCH..).zip(columns) {
+                for (word, column) in ((batch * BATCH) as u32..).zip(columns) {
                     self.update(&occurrences[word], column, &mut scratch);
                     tokens += occurrences[word].len();
                 }

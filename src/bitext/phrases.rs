@@ -97,7 +97,7 @@ impl WordWeights {
             *weights.counts.entry((word, given)).or_default() += 1;
             weights.totals[given as usize] += 1;
         };
-        for (pair, links) in links.iter().enumerate() {
+        for (pair, links) in (0..).zip(links.iter()) {
             let (words, given_words) = (&text.sentences[pair], &given.sentences[pair]);
             let mut linked = vec![false; words.len()];
             for (at, from) in links.iter().map(orient) {
@@ -150,17 +150,17 @@ impl<'a> PhraseTable<'a> {
             || WordWeights::new(&source, &target, links, source_first),
             || WordWeights::new(&target, &source, links, target_first),
         );
-        let extracts_of = |pair: usize| {
-            let (sources, targets) = (source.sentences.range(pair as u32), target.sentences.range(pair as u32));
+        let extracts_of = |pair: u32| {
+            let (sources, targets) = (source.sentences.range(pair), target.sentences.range(pair));
             let spans = consistent_spans(&links[pair], sources.len(), targets.len(), longest);
             let target = &target;
             spans.into_iter().map(move |(s, t)| {
                 let phrase = Phrase { start: (targets.start + t.start) as u32, length: t.len() as u32 };
                 let source = Phrase { start: (sources.start + s.start) as u32, length: s.len() as u32 };
-                Extract { key: target.key(phrase), source, target: phrase, pair: pair as u32, target_count: 0 }
+                Extract { key: target.key(phrase), source, target: phrase, pair, target_count: 0 }
             })
         };
-        let mut extracts: Vec<_> = (0..corpus.pairs()).into_par_iter().flat_map_iter(extracts_of).collect();
+        let mut extracts: Vec<_> = corpus.numbers().into_par_iter().flat_map_iter(extracts_of).collect();
         progress.advance(1);
         let by_target = |a: &Extract, b: &Extract| a.key.cmp(&b.key).then_with(|| target.compare(a.target, b.target));
         extracts.par_sort_unstable_by(by_target);
@@ -233,9 +233,9 @@ impl<'a> PhraseTable<'a> {
 
     fn commonest_links(&self, same: &[Extract]) -> Vec<Link> {
         let inner = |extract: &Extract| {
-            let pair = extract.pair as usize;
+            let pair = extract.pair;
             let offset =
-                |text: &Text, phrase: Phrase| (phrase.start as usize - text.sentences.range(pair as u32).start) as u16;
+                |text: &Text, phrase: Phrase| (phrase.start as usize - text.sentences.range(pair).start) as u16;
             let (source, target) = (offset(&self.source, extract.source), offset(&self.target, extract.target));
             let inside = self.links[pair].iter().skip_while(|link| link.source < source);
             let inside = inside.take_while(|link| u32::from(link.source - source) < extract.source.length);

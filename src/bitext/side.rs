@@ -109,7 +109,7 @@ where
         replacements.push(pieces(form).into_iter().map(|piece| new_forms.intern(piece.as_ref())));
     }
     for sentence in sentences.iter() {
-        rewritten.push(sentence.iter().flat_map(|&form| replacements[form as usize].iter().copied()));
+        rewritten.push(sentence.iter().flat_map(|&form| replacements[form].iter().copied()));
     }
     (rewritten, new_forms.into_strings())
 }

@@ -98,6 +98,6 @@ mod tests {
     #[test]
     fn words_that_begin_alike_get_a_pair_of_their_own() {
         let [source, target] = stemmed(&side("la génétique".into()), &side("genetics the".into()));
-        assert_eq!((source.len(), &source[1usize], &target[1usize]), (2, &[1][..], &[0][..]));
+        assert_eq!((source.len(), &source[1], &target[1]), (2, &[1][..], &[0][..]));
     }
 }

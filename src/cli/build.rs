@@ -11,8 +11,8 @@ use analogon::translation::Method;
 use clap::builder::NonEmptyStringValueParser;
 use indicatif::{HumanBytes, HumanCount};
 
-use super::input::{self, Sources};
-use super::{Threads, models};
+use super::input::Sources;
+use super::{Threads, models, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,11 +46,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let start = Instant::now();
     args.threads.install()?;
-    input::protect(
-        args.lexicons.iter().chain(&args.sources.vocabulary).chain(&args.sources.target_text),
-        &args.output,
-    )?;
-    analogon::atomic::check(&args.output)?;
+    output::check(&args.output, args.lexicons.iter().chain(&args.sources.vocabulary).chain(&args.sources.target_text))?;
     let model = match args.source.zip(args.target) {
         Some((source, target)) => {
             let (lexicon, vocabulary) = args.sources.read(&args.lexicons, &source, &target)?;
@@ -58,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
                 BuildSettings { source, target, held_out: args.held_out, without: args.without.into_iter().collect() };
             Model::build(lexicon, vocabulary, &settings, &Progress::shown())?
         }
-        None => models::build_starter()?,
+        None => models::bundled::build()?,
     };
     model.save(&args.output)?;
 

@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use analogon::Deadline;
-use analogon::analogy::written::{self, Factor, Unit};
+use analogon::analogy::written;
+
+use super::terms::{Terms, write_factors};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -12,32 +14,6 @@ pub struct Args {
     terms: Terms,
     /// The fourth term
     t: String,
-}
-
-/// What `check` and `solve` have in common.
-#[derive(clap::Args)]
-pub struct Terms {
-    /// The first term
-    pub x: String,
-    /// The second term
-    pub y: String,
-    /// The third term
-    pub z: String,
-    /// Take what stands between spaces as symbols, not characters
-    #[arg(long)]
-    tokens: bool,
-    /// Show the degree and the factors
-    #[arg(long)]
-    pub explain: bool,
-    /// Print one JSON object, with degree and factors
-    #[arg(long, conflicts_with = "explain")]
-    pub json: bool,
-}
-
-impl Terms {
-    pub fn unit(&self) -> Unit {
-        if self.tokens { Unit::Tokens } else { Unit::Characters }
-    }
 }
 
 pub fn run(Args { terms, t }: Args) -> anyhow::Result<ExitCode> {
@@ -52,17 +28,4 @@ pub fn run(Args { terms, t }: Args) -> anyhow::Result<ExitCode> {
         write_factors(&mut out, &verdict.factors)?;
     }
     Ok(if verdict.analogy { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// Writes a row for each term and a column for each factor, with `ε` for an empty one.
-pub fn write_factors(out: &mut impl Write, factors: &[Factor]) -> io::Result<()> {
-    let mut rows = ["  x", "  y", "  z", "  t"].map(String::from);
-    for Factor { x, y, z, t } in factors {
-        let pieces = [x, y, z, t].map(|piece| if piece.is_empty() { "ε".into() } else { piece.replace(' ', "␣") });
-        let width = pieces.iter().map(|piece| piece.chars().count()).max().unwrap_or(0);
-        for (row, piece) in rows.iter_mut().zip(pieces) {
-            *row += &format!("  {piece:width$}");
-        }
-    }
-    rows.iter().try_for_each(|row| writeln!(out, "{}", row.trim_end()))
 }

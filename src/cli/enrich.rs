@@ -3,20 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use analogon::Model;
 use analogon::enrich::{self, Enrichment};
 use analogon::lexicon::{self, Encoding, ReadOptions, Standing, WordList, review};
 use analogon::progress::Progress;
-use analogon::{Model, atomic};
 
-use super::{Threads, input, models};
+use super::models::ModelFile;
+use super::{Threads, input, output};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Words or terms, one a line; `-` is standard input
     words: PathBuf,
-    /// The model file [default: the bundled starter]
-    #[arg(long, short, value_name = "FILE")]
-    model: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelFile,
     /// Where to write the proposals
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
@@ -64,10 +64,9 @@ enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let output = &args.output;
-    input::protect(args.model.iter().chain([&args.words]), output)?;
-    atomic::check(output)?;
+    output::check(output, args.model.model.iter().chain([&args.words]))?;
     args.threads.install()?;
-    let model = models::open(args.model.as_deref())?;
+    let model = args.model.open()?;
     anyhow::ensure!(
         args.force || is_replaceable(output, &model),
         "{} holds more than unreviewed proposals; give another --output, or --force to replace it",
@@ -82,7 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let progress = Progress::shown();
     let found = Enrichment::of(&model, words, min_confidence, &progress);
     progress.finish();
-    atomic::write(output, |out| {
+    output::write(output, |out| {
         if for_review {
             review::write(&found.proposals, [model.source(), model.target()], args.semicolons, out)
         } else {

@@ -8,17 +8,17 @@ use analogon::eval::{PoolScores, Scores, TestSet};
 use analogon::{Deadline, Options};
 use serde::Serialize;
 
+use super::Threads;
 use super::input::Reading;
+use super::models::ModelFile;
 use super::papers::Papers;
-use super::{Threads, models};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A lexicon of test words, one accepted translation a line
     test: PathBuf,
-    /// The model file [default: the bundled German to English model]
-    #[arg(long, short, value_name = "FILE")]
-    model: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelFile,
     /// Print the scores as one JSON object, with shares from 0 to 1
     #[arg(long)]
     json: bool,
@@ -43,7 +43,7 @@ struct Report {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.threads.install()?;
-    let model = models::open(args.model.as_deref())?;
+    let model = args.model.open()?;
     let pairs = args.reading.lexicon(&[args.test], model.source(), model.target())?;
     let test = TestSet::new(&pairs, model.source(), model.target());
     let options = Options { top: 100, ..Options::default() };

@@ -1,13 +1,15 @@
 //! What `annotate` and `replace` share: a model or the service, and a stream of lines.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use analogon::decoder::{Backend, Client, DecoderCase, Lookup};
 use analogon::lexicon::{Encoding, Input};
 use analogon::{Options, Translation};
+
+use super::models::ModelFile;
 
 #[derive(clap::Args)]
 pub struct Filter {
@@ -17,11 +19,10 @@ pub struct Filter {
     /// The encoding of the input; output is UTF-8 [default: utf-8]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
-    /// The model file [default: the bundled starter]
-    #[arg(long, value_name = "FILE", conflicts_with = "url")]
-    model: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelFile,
     /// Ask the service at this address instead, with the key in ANALOGON_API_KEY if it needs one
-    #[arg(long)]
+    #[arg(long, conflicts_with = "model")]
     url: Option<String>,
     /// The source language, where the service has several
     #[arg(long, value_name = "TAG", requires = "url")]
@@ -42,7 +43,7 @@ impl Filter {
                 let client = Client::new(url, key, Duration::from_millis(self.timeout_ms.into()))?;
                 Backend::Service(client.with_languages(self.source.clone(), self.target.clone()))
             }
-            None => Backend::Model(Box::new(super::models::open(self.model.as_deref())?)),
+            None => Backend::Model(Box::new(self.model.open()?)),
         };
         let warn =
             |reason: &str| eprintln!("warning: the service failed ({reason}); lines pass through until it answers");

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use analogon::settings::Settings;
+use analogon::server::Settings;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,6 +1,6 @@
 //! The flags that say how to read lexicons, vocabularies and word lists.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use analogon::lexicon::{self, Encoding, Format, ReadOptions, Standing};
 use analogon::{Lexicon, Vocabulary};
@@ -133,15 +133,4 @@ impl Sources {
         }
         Ok((vocabulary, reports))
     }
-}
-
-/// Refuses an `output` that is one of `inputs`, under whatever name.
-pub fn protect<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, output: &Path) -> anyhow::Result<()> {
-    let Some(real) = output.canonicalize().ok().filter(|real| real.is_file()) else { return Ok(()) };
-    let is_output = |input: &PathBuf| {
-        let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
-        input.canonicalize().is_ok_and(|input| input == real)
-    };
-    anyhow::ensure!(!inputs.into_iter().any(is_output), "{} is also an input; give another --output", output.display());
-    Ok(())
 }

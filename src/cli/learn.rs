@@ -1,6 +1,5 @@
 //! `analogon learn`: a lexicon, and more on request, from parallel text.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -11,8 +10,9 @@ use analogon::lexicon::{self, Encoding, Input, ReadOptions};
 use analogon::progress::Progress;
 use anyhow::ensure;
 use clap::value_parser;
-use flate2::Compression;
-use flate2::write::GzEncoder;
+
+use super::Threads;
+use super::output::{self, is_zipped, write};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,9 +26,8 @@ pub struct Args {
     /// The target language's tag
     #[arg(long, value_name = "TAG")]
     target: Option<String>,
-    /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]
@@ -110,7 +109,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     ensure!(model1_iterations + model2_iterations > 0, "give at least one iteration of model 1 or 2");
     args.outputs.vocabulary = args.outputs.vocabulary.or_else(|| vocabulary_beside(&args.outputs.output));
     args.check_outputs()?;
-    rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into()).build_global()?;
+    args.threads.install()?;
 
     let (corpus, places) = args.read()?;
     let progress = Progress::shown();
@@ -146,10 +145,8 @@ impl Args {
         let Outputs { output, vocabulary, alignments, tokens, phrase_table, .. } = &self.outputs;
         let mut seen = Vec::new();
         for path in [vocabulary, alignments, tokens, phrase_table].into_iter().flatten().chain([output]) {
-            super::input::protect(inputs.into_iter().flatten(), path)?;
+            output::check(path, inputs.into_iter().flatten())?;
             let full = std::path::absolute(path)?;
-            ensure!(full.parent().is_some_and(Path::is_dir), "{}: its folder does not exist", path.display());
-            ensure!(!path.is_dir(), "{} is a folder", path.display());
             ensure!(is_stream(path) || !seen.contains(&full), "{} is named for two outputs", path.display());
             seen.push(full);
         }
@@ -221,19 +218,4 @@ fn vocabulary_beside(lexicon: &Path) -> Option<PathBuf> {
     let stem =
         if unzipped.extension().is_some_and(|kind| kind == "tsv") { unzipped.with_extension("") } else { unzipped };
     (!is_stream(lexicon)).then(|| stem.with_added_extension("vocabulary.tsv"))
-}
-
-fn is_zipped(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "gz")
-}
-
-fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> analogon::Result<()> {
-    analogon::atomic::write(path, |out| {
-        if !is_zipped(path) {
-            return fill(out);
-        }
-        let mut zipped = io::BufWriter::new(GzEncoder::new(out, Compression::new(2)));
-        fill(&mut zipped)?;
-        zipped.into_inner()?.finish().map(drop)
-    })
 }

@@ -1,4 +1,4 @@
-//! The command line: one file a command.
+//! The command line: a file for each command, and one for each group of flags that several share.
 
 mod annotate;
 mod build;
@@ -11,10 +11,12 @@ mod healthcheck;
 mod input;
 mod learn;
 mod models;
+mod output;
 mod papers;
 mod replace;
 mod serve;
 mod solve;
+mod terms;
 mod translate;
 
 use std::io;

@@ -10,23 +10,29 @@ use analogon::{Lexicon, Model, Vocabulary};
 /// Models that the cache folder keeps; older ones go.
 const KEPT: usize = 8;
 
-/// The model in `path`, or the bundled starter.
-pub fn open(path: Option<&Path>) -> anyhow::Result<Model> {
-    match path {
-        Some(path) => Ok(Model::load(path)?),
-        None => cached(starter::fingerprint()?, || {
-            super::note("Building the bundled German to English model. This takes a few seconds, once.");
-            build_starter()
-        }),
+#[derive(clap::Args)]
+pub struct ModelFile {
+    /// The model file [default: the bundled German to English model]
+    #[arg(long, short, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+}
+
+impl ModelFile {
+    pub fn open(&self) -> anyhow::Result<Model> {
+        self.model.as_ref().map_or_else(starter, |path| Ok(Model::load(path)?))
     }
 }
 
-pub fn build_starter() -> anyhow::Result<Model> {
-    starter::build()
+/// The bundled model, which is built the first time.
+pub fn starter() -> anyhow::Result<Model> {
+    cached(bundled::fingerprint()?, || {
+        super::note("Building the bundled German to English model. This takes a few seconds, once.");
+        bundled::build()
+    })
 }
 
 #[cfg(feature = "starter")]
-mod starter {
+pub mod bundled {
     pub fn fingerprint() -> anyhow::Result<u64> {
         Ok(analogon::starter::fingerprint())
     }
@@ -37,7 +43,7 @@ mod starter {
 }
 
 #[cfg(not(feature = "starter"))]
-mod starter {
+pub mod bundled {
     pub use self::missing as fingerprint;
     pub use self::missing as build;
 

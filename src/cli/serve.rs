@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use analogon::model::BuildSettings;
-use analogon::server::{self, Source};
-use analogon::settings::Settings;
+use analogon::server::{self, Settings, Source};
 use analogon::{Error, Model};
 
 use super::{input, models};
@@ -68,7 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     server::start_logging(&settings);
 
     let files = settings.models.iter().cloned();
-    let mut all: Vec<_> = files.map(|path| source_of(move || models::open(Some(&path)))).collect();
+    let mut all: Vec<_> = files.map(|path| source_of(move || Ok(Model::load(&path)?))).collect();
     if let (Some(source), Some(target)) = (source, target) {
         all.push(source_of(move || {
             let (lexicon, vocabulary) = sources.read(&lexicon, &source, &target)?;
@@ -76,7 +75,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }));
     }
     if all.is_empty() {
-        all.push(source_of(|| models::open(None)));
+        all.push(source_of(models::starter));
     }
     server::serve(settings, all)?;
     Ok(ExitCode::SUCCESS)

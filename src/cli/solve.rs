@@ -8,8 +8,8 @@ use analogon::Deadline;
 use analogon::analogy::written::{self, Solved};
 use analogon::papers::Solver;
 
-use super::check::{Terms, write_factors};
 use super::papers::Solving;
+use super::terms::{Terms, write_factors};
 
 /// Two sentences can have more solutions than any disk would hold.
 const MAX_SOLUTIONS: usize = 100_000;

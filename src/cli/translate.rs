@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -12,9 +12,10 @@ use analogon::lexicon::{Encoding, ReadOptions, WordList};
 use analogon::{Deadline, Options, Translation};
 use rayon::prelude::*;
 
+use super::Threads;
 use super::input::probability;
+use super::models::ModelFile;
 use super::papers::Papers;
-use super::{Threads, models};
 
 /// The most words that are translated between two writes.
 const BATCH: usize = 4096;
@@ -24,9 +25,8 @@ pub struct Args {
     /// Words or terms; without any, one a line is read from standard input
     #[arg(value_name = "WORD")]
     words: Vec<String>,
-    /// The model file [default: the bundled German to English model]
-    #[arg(long, short, value_name = "FILE")]
-    model: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelFile,
     /// The most candidates for a word
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     top: u16,
@@ -65,7 +65,7 @@ enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.threads.install()?;
-    let model = models::open(args.model.as_deref())?;
+    let model = args.model.open()?;
     let options = Options {
         top: args.top.into(),
         min_confidence: args.min_confidence,

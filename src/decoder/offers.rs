@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::numeric::sigmoid;
 use crate::text::{self, Casing};
 use crate::translation::{Method, Status};
 use crate::{Options, Translation};
@@ -82,7 +83,7 @@ impl Offers {
 
     /// Whether a word is worth asking about.
     pub fn concerns(&self, word: &str) -> bool {
-        !text::is_copied(word) && word.chars().nth(self.options().max_characters).is_none()
+        !text::is_copied(word) && !text::is_longer(word, self.options().max_characters)
     }
 
     /// The offers for `word`, best first and with itself among them, or none if it had best be left alone.
@@ -109,7 +110,7 @@ impl Offers {
             + STAY_PER_COPY * log_odds(copy)
             + STAY_PER_RIVAL * log_odds(rival)
             + STAY_PER_CAPITAL * context.capital;
-        let stay = 1.0 - (1.0 - UNSUSPECTED * (1.0 - rival)) / (1.0 + odds.exp());
+        let stay = 1.0 - (1.0 - UNSUSPECTED * (1.0 - rival)) * sigmoid(-odds);
         // A word that does not stay may still have none of these translations.
         let scale = (1.0 - stay) / offers.iter().map(|offer| offer.probability).sum::<f32>().max(1.0 - copy);
         let least = CUT_OFF * stay.max(rival * scale);

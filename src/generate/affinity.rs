@@ -1,5 +1,6 @@
 //! Two small logistic models over hashed affixes: which endings go together, and which words stay unchanged.
 
+use crate::numeric::sigmoid;
 use crate::search::{Dictionary, FormId};
 use crate::store::{mix, stored};
 use crate::text::Symbol;
@@ -47,10 +48,6 @@ impl Logistic {
             self.weights[slot] += 0.15 * error / squares[slot].sqrt();
         }
     }
-}
-
-pub fn sigmoid(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
 }
 
 /// Fingerprints of a form's last 1 to 5 and first 2 and 3 symbols.

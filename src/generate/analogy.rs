@@ -3,10 +3,10 @@
 //! *futilité* has the known relative *futilités* → *trivialities*, and the rules of that alternation
 //! give *triviality*. A word with no such relative may reach one through a form that the lexicon lacks.
 
-use super::evidence::{Reason, Step};
+use super::reason::{Reason, Step};
 use super::{Generator, Generators, Pool};
+use crate::numeric::keep_best;
 use crate::search::{Relative, Sense, TargetRule};
-use crate::store::keep_best;
 use crate::text::Symbol;
 
 /// Relatives that are followed, and paths that are solved, for one word.

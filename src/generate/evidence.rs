@@ -1,40 +1,13 @@
 //! Turns the generators' reasons for a candidate into the evidence that users see.
 
+use super::reason::Reason;
 use super::{Generators, Pool};
-use crate::search::{FormId, TargetId, TargetRule};
-use crate::text::{Symbol, string};
+use crate::search::TargetRule;
+use crate::text::string;
 use crate::translation::{Analogy, Evidence, Pair};
 
 /// The most analogies, and the most entries, shown for a candidate.
 const SHOWN: usize = 3;
-
-/// A rule applied to the lexicon pair `z`.
-#[derive(Clone, Copy)]
-pub struct Step {
-    pub rule: TargetRule,
-    pub z: FormId,
-    pub z_target: TargetId,
-}
-
-/// Why one generator proposed a candidate once.
-pub enum Reason {
-    None,
-    Analogy(Step),
-    /// `middle` is the pair that the first step infers.
-    TwoSteps {
-        first: Step,
-        middle: [Vec<Symbol>; 2],
-        second: TargetRule,
-    },
-    /// The three pairs of an analogy over tokens.
-    Terms([(FormId, TargetId); 3]),
-    Entry(FormId, TargetId),
-    /// A word pair learned from the lexicon's terms.
-    Taught(FormId, TargetId),
-    Lookalike,
-    Units(Vec<Pair>),
-    Parts(Vec<Pair>),
-}
 
 impl Generators {
     /// The evidence for a candidate of `word`. `is_entry` tells the user's own pairs from those that terms taught.

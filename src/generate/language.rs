@@ -6,8 +6,9 @@ use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
 use super::ngram::NGram;
+use crate::numeric::spread;
 use crate::search::Dictionary;
-use crate::store::{NodeId, Rows, Table, Trie, hash, spread, stored};
+use crate::store::{NodeId, Rows, Table, Trie, hash, stored};
 use crate::text::{Symbol, is_separator};
 
 /// Vocabulary keys with their counts, sorted and distinct.

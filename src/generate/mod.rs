@@ -11,13 +11,14 @@ mod neighbour;
 mod ngram;
 mod phrase;
 mod pool;
+mod reason;
 mod spelling;
 
-pub use affinity::{Affinity, Ends, sigmoid};
+pub use affinity::{Affinity, Ends};
 use compound::Compounds;
 pub use language::{Attestation, TargetLanguage, WordCounts, words_of};
 use phrase::Phrases;
-pub use phrase::{WordTranslator, is_balanced, is_term};
+pub use phrase::{Assessor, WordTranslator, is_balanced, is_term};
 pub use pool::{Generator, Pool, Proposal};
 use spelling::Speller;
 

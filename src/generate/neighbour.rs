@@ -1,10 +1,10 @@
 //! Candidates that are close at hand: the translations of similar known words and their inflections,
 //! target words that look like the word, and the word itself.
 
-use super::evidence::Reason;
-use super::{Generator, Generators, Pool, TargetLanguage, sigmoid};
+use super::reason::Reason;
+use super::{Generator, Generators, Pool, TargetLanguage};
+use crate::numeric::{keep_best, sigmoid};
 use crate::search::{FormId, near};
-use crate::store::keep_best;
 use crate::text::{HYPHEN, Likeness, Symbol, common_prefix, common_suffix, is_digit, string};
 use crate::translation::Pair;
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::evidence::Reason;
+use super::reason::Reason;
 use super::{Attestation, TargetLanguage, analogy, compound, neighbour, phrase, spelling};
 use crate::search::{FormId, TargetId};
 use crate::store::{Rows, hash};

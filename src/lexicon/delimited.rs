@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::input::MAX_LINE;
 use super::number::is_number;
-use super::rows::{Row, Rows, Table, commonest};
+use super::rows::{ReadRow, Row, Table, commonest};
 use super::{Format, Input};
 use crate::{Error, Result};
 
@@ -86,7 +86,7 @@ impl Delimited {
     }
 }
 
-impl Rows for Delimited {
+impl ReadRow for Delimited {
     fn read(&mut self, row: &mut Row) -> Result<bool> {
         if let Some(line) = self.ahead.pop_front() {
             self.text = line;

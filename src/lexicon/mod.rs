@@ -6,11 +6,14 @@
 
 mod concepts;
 mod delimited;
+mod format;
 mod header;
 mod input;
 mod language;
 mod layout;
+mod list_layout;
 mod number;
+mod ods;
 mod options;
 mod phrase_table;
 mod po;
@@ -18,6 +21,7 @@ mod read;
 mod report;
 pub mod review;
 mod rows;
+mod running_text;
 mod sink;
 mod table;
 mod vocabulary;
@@ -26,12 +30,14 @@ mod workbook;
 mod write;
 mod xml;
 
+pub use format::Format;
 pub use input::{Encoding, Input};
-pub use options::{Format, ReadOptions};
+pub use options::ReadOptions;
 pub use read::{read, read_input, read_segments};
 pub use report::{FileReport, Report, Skip};
+pub use running_text::count_words;
 use rustc_hash::FxHashSet;
-pub use vocabulary::{count_words, read_vocabulary};
+pub use vocabulary::read_vocabulary;
 pub use word_list::WordList;
 pub use write::write;
 
@@ -48,13 +54,16 @@ pub enum Standing {
 }
 
 impl Standing {
+    /// In the order of their numbers.
+    pub(crate) const ALL: [Self; 3] = [Self::Attested, Self::Aligned, Self::Unreviewed];
+
     /// The name used in the fourth column of a plain lexicon.
     pub fn name(self) -> &'static str {
         ["attested", "aligned", "unreviewed"][self as usize]
     }
 
     fn named(name: &str) -> Option<Self> {
-        [Self::Attested, Self::Aligned, Self::Unreviewed].into_iter().find(|one| one.name().eq_ignore_ascii_case(name))
+        Self::ALL.into_iter().find(|one| one.name().eq_ignore_ascii_case(name))
     }
 }
 

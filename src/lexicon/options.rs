@@ -1,41 +1,6 @@
 //! What the user says about a file that the file cannot say itself.
 
-use super::{Encoding, Standing};
-
-/// A kind of lexicon file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// Cells between tabs
-    Tsv,
-    /// Cells between commas or semicolons
-    Csv,
-    /// Two words with a space between
-    #[value(alias = "space")]
-    Muse,
-    /// An OmegaT glossary, whose third column is a comment
-    Omegat,
-    /// An Excel workbook
-    Xlsx,
-    /// An OpenDocument workbook
-    Ods,
-    /// A termbase in TBX 2 or 3
-    Tbx,
-    /// A translation memory
-    Tmx,
-    /// A gettext catalogue
-    Po,
-    /// A Moses phrase table
-    #[value(alias = "moses")]
-    PhraseTable,
-    /// Moses' lex.f2e: target, source, probability
-    LexF2e,
-    /// Moses' lex.e2f: source, target, probability
-    LexE2f,
-    /// fast_align's table: source, target, log probability
-    FastAlign,
-    /// Names in the XML of the NEWS shared task
-    News,
-}
+use super::{Encoding, Format, Standing};
 
 /// How to read a file. What is left out is worked out from the file.
 #[derive(Clone, Debug, Default, PartialEq)]

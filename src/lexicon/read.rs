@@ -1,10 +1,11 @@
-//! Tells a file's format, and gathers its pairs into a lexicon.
+//! Hands a file to the reader of its format, and gathers its pairs into a lexicon.
 
 use std::path::Path;
 
 use super::sink::{Found, Repeats, Sink};
 use super::{Entry, FileReport, Format, Input, Lexicon, ReadOptions, Report, Skip, Standing};
 use super::{concepts, delimited, phrase_table, po, table, workbook};
+use crate::text::is_longer;
 use crate::{Error, Result};
 
 /// The most characters in a source, which is as long as a query can be.
@@ -65,10 +66,6 @@ fn append(input: Input, options: &ReadOptions, entries: &mut Vec<Entry>) -> Resu
     Ok(report)
 }
 
-pub(super) fn is_longer(text: &str, characters: usize) -> bool {
-    text.len() > characters && text.chars().nth(characters).is_some()
-}
-
 /// Whether the weights are spread as counts in a corpus are: whole, many of them 1, with a long tail.
 pub(super) fn are_link_counts(entries: &[Entry]) -> bool {
     let count = |weights: std::ops::Range<f32>| entries.iter().filter(|entry| weights.contains(&entry.weight)).count();
@@ -92,7 +89,7 @@ fn stream(
         sink.report.notes.extend(notes);
     } else {
         let head = input.head()?;
-        match options.format.or_else(|| recognise(&path, head)) {
+        match options.format.or_else(|| Format::recognise(&path, head)) {
             Some(Format::Xlsx | Format::Ods) => return Err(Error::file(&path, "is not a workbook; check --format")),
             Some(Format::Tbx | Format::Tmx | Format::News) => concepts::read(input, &mut sink)?,
             Some(Format::Po) => po::read(input, &mut sink)?,
@@ -101,27 +98,4 @@ fn stream(
         }
     }
     sink.report.verify(options.allow_skips)
-}
-
-/// The format of a text that is not a plain table. One reader serves all the XML formats.
-pub(super) fn recognise(path: &Path, head: &str) -> Option<Format> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let name = name.trim_end_matches(".gz");
-    let first = head.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| first.starts_with(prefix));
-    Some(if starts(&["<?xml", "<!--", "<!DOCTYPE", "<tmx", "<tbx", "<martif", "<TransliterationCorpus"]) {
-        Format::Tbx
-    } else if starts(&["msgid \"", "msgctxt \""]) || name.ends_with(".po") {
-        Format::Po
-    } else if first.contains(" ||| ") && !first.contains('\t') {
-        Format::PhraseTable
-    } else if name.contains(".f2e") {
-        Format::LexF2e
-    } else if name.contains(".e2f") {
-        Format::LexE2f
-    } else if head.starts_with("# Glossary in tab-separated format") || name.ends_with(".utf8") {
-        Format::Omegat
-    } else {
-        return None;
-    })
 }

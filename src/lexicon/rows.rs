@@ -8,6 +8,7 @@ use crate::{Result, text};
 
 /// As many columns as a spreadsheet has. Further cells are dropped.
 pub(super) const MAX_COLUMNS: usize = 16_384;
+pub(super) const ROW_TOO_LONG: &str = "the row is longer than the limit of 8 MiB";
 
 /// Cells of clean text, in one buffer that is used again for the next row.
 #[derive(Clone, Debug, Default)]
@@ -74,7 +75,7 @@ impl Row {
 }
 
 /// Anything that gives rows.
-pub(super) trait Rows {
+pub(super) trait ReadRow {
     /// Fills `row` with the next row, or returns false at the end.
     fn read(&mut self, row: &mut Row) -> Result<bool>;
 }
@@ -87,11 +88,11 @@ pub(super) struct Table<'a> {
     /// `None` in a sheet.
     pub delimiter: Option<char>,
     pub head: VecDeque<Row>,
-    rest: Box<dyn Rows + 'a>,
+    rest: Box<dyn ReadRow + 'a>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(path: &Path, kind: String, delimiter: Option<char>, mut rows: impl Rows + 'a) -> Result<Self> {
+    pub fn new(path: &Path, kind: String, delimiter: Option<char>, mut rows: impl ReadRow + 'a) -> Result<Self> {
         let (mut head, mut row) = (VecDeque::new(), Row::default());
         let (mut filled, mut bytes) = (0, 0);
         while filled < 1000 && bytes < 4 << 20 && rows.read(&mut row)? {

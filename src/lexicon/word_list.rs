@@ -6,8 +6,8 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
+use super::list_layout::Columns;
 use super::rows::{Row, Table};
-use super::vocabulary::Columns;
 use super::{FileReport, Input, ReadOptions, Skip, delimited, workbook};
 use crate::Result;
 

@@ -1,7 +1,4 @@
-//! The sheets of xlsx and ods workbooks, row by row.
-//!
-//! calamine streams xlsx, but lays an ods sheet out in memory, where a few bytes of `repeated`
-//! attributes become gigabytes. So ods is read here.
+//! Picks the sheet of a workbook, and reads those of xlsx row by row.
 
 use std::io::{self, Cursor, Read};
 use std::path::Path;
@@ -9,10 +6,9 @@ use std::path::Path;
 use calamine::{Cell, Data, DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use zip::ZipArchive;
 
-use super::Input;
 use super::input::{MAX_LINE, check_expansion};
-use super::rows::{MAX_COLUMNS, Row, Rows, Table};
-use super::xml::{Element, Inline, Node, Xml};
+use super::ods;
+use super::rows::{ROW_TOO_LONG, ReadRow, Row, Table};
 use crate::{Error, Result};
 
 const MAX_UNPACKED: u64 = 1 << 30;
@@ -60,16 +56,7 @@ fn each_sheet(bytes: Vec<u8>, path: &Path, visit: &mut dyn FnMut(&str, bool, Tab
     if archive.index_for_name("content.xml").is_some() {
         let mut content = Vec::new();
         archive.by_name("content.xml").map_err(damaged(path))?.read_to_end(&mut content).map_err(Error::io(path))?;
-        let mut xml = Xml::new(Input::new(Cursor::new(content), path, None)?);
-        while let Some(node) = xml.next()? {
-            let Node::Open(element) = node else { continue };
-            if element.name() == "table" {
-                let name = element.get("name").unwrap_or_default();
-                let rows = OdsRows { depth: xml.depth(), xml: &mut xml, line: 0 };
-                visit(&name, true, Table::new(path, format!("ods, sheet {name:.40?}"), None, rows)?);
-            }
-        }
-        return Ok(());
+        return ods::each_sheet(content, path, &mut |name, table| visit(name, true, table));
     }
     let mut workbook = Xlsx::new(Cursor::new(&bytes[..])).map_err(damaged(path))?;
     for sheet in workbook.sheets_metadata().to_vec().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
@@ -103,14 +90,12 @@ fn check_size(archive: &mut ZipArchive<Cursor<&[u8]>>, packed: u64) -> io::Resul
     Ok(())
 }
 
-const ROW_TOO_LONG: &str = "the row is longer than the limit of 8 MiB";
-
 struct XlsxRows<'a, I: Iterator> {
     path: &'a Path,
     cells: std::iter::Peekable<I>,
 }
 
-impl<'a, I: Iterator<Item = Result<Cell<DataRef<'a>>, XlsxError>>> Rows for XlsxRows<'_, I> {
+impl<'a, I: Iterator<Item = Result<Cell<DataRef<'a>>, XlsxError>>> ReadRow for XlsxRows<'_, I> {
     fn read(&mut self, row: &mut Row) -> Result<bool> {
         let line_of = |cell: &Cell<DataRef>| u64::from(cell.get_position().0) + 1;
         let Some(first) = self.cells.peek() else { return Ok(false) };
@@ -133,58 +118,5 @@ impl<'a, I: Iterator<Item = Result<Cell<DataRef<'a>>, XlsxError>>> Rows for Xlsx
             }
         }
         Ok(true)
-    }
-}
-
-struct OdsRows<'a> {
-    xml: &'a mut Xml,
-    /// The depth of the sheet's element.
-    depth: usize,
-    line: u64,
-}
-
-impl Rows for OdsRows<'_> {
-    fn read(&mut self, row: &mut Row) -> Result<bool> {
-        let repeats = |element: &Element, name| element.get(name).and_then(|count| count.parse().ok()).unwrap_or(1u32);
-        let (mut row_depth, mut column) = (None, 0);
-        while self.xml.depth() >= row_depth.unwrap_or(self.depth) {
-            let depth = self.xml.depth() + 1;
-            let element = match self.xml.next()? {
-                Some(Node::Open(element)) => element,
-                Some(_) => continue,
-                None => break,
-            };
-            match element.name() {
-                // The repeats of a row add no pair, so only their number matters.
-                "table-row" => {
-                    row.start(self.line + 1);
-                    self.line += u64::from(repeats(&element, "number-rows-repeated"));
-                    row_depth = Some(depth);
-                }
-                "table-cell" | "covered-table-cell" if row_depth.is_some() => {
-                    let end = MAX_COLUMNS.min(column + repeats(&element, "number-columns-repeated") as usize);
-                    let (value, is_error) = (element.get("value"), element.is("value-type", "error"));
-                    let text = self.xml.text(ods_inline)?;
-                    let text = value.unwrap_or(text);
-                    for column in (column..end).take_while(|_| !text.is_empty() && !is_error) {
-                        row.set(column, &text);
-                        if row.bytes() > MAX_LINE {
-                            return Err(self.xml.error(ROW_TOO_LONG));
-                        }
-                    }
-                    column = end;
-                }
-                _ => {}
-            }
-        }
-        Ok(row_depth.is_some())
-    }
-}
-
-fn ods_inline(element: &Element) -> Inline {
-    match element.name() {
-        "s" | "tab" | "line-break" | "p" => Inline::Apart,
-        "annotation" | "frame" => Inline::Hidden,
-        _ => Inline::Joined,
     }
 }

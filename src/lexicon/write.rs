@@ -6,8 +6,8 @@ use std::path::Path;
 use super::header::Heading;
 use super::layout::MAX_TITLES;
 use super::number::is_number;
-use super::read::{are_link_counts, recognise};
-use super::{Entry, Lexicon, ReadOptions, Standing, language};
+use super::read::are_link_counts;
+use super::{Entry, Format, Lexicon, ReadOptions, Standing, language};
 use crate::text;
 
 /// Writes `source<TAB>target[<TAB>weight[<TAB>standing]]`, with a header only where one is needed.
@@ -49,7 +49,7 @@ fn needs_header(entries: &[Entry]) -> bool {
     let first =
         entries.iter().map(|entry| &entry.source).find(|source| !source.starts_with('#') || source.contains(' '));
     let is_other_format =
-        first.is_some_and(|source| source.starts_with("sep=") || recognise(Path::new(""), source).is_some());
+        first.is_some_and(|source| source.starts_with("sep=") || Format::recognise(Path::new(""), source).is_some());
     let sample = &entries[..entries.len().min(1000)];
     let is_numeric =
         |side: fn(&Entry) -> &str| 2 * sample.iter().filter(|entry| is_number(side(entry))).count() > sample.len();

@@ -50,7 +50,7 @@ impl Model {
     pub fn translate(&self, word: &str, options: &Options, deadline: &Deadline) -> Translation {
         let limit = options.max_characters;
         // No amount of composing shortens a text by more than this, so a huge one is refused unread.
-        let text = (word.len() / 16 <= limit).then(|| text::clean(word)).filter(|text| text.chars().count() <= limit);
+        let text = (word.len() / 16 <= limit).then(|| text::clean(word)).filter(|text| !text::is_longer(text, limit));
         let Some(text) = text else {
             return Translation::invalid(
                 word,

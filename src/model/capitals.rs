@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::entries::{Entries, EntryRef, Words};
-use crate::store::{Rows, Table, hash, spread, stored};
+use crate::numeric::spread;
+use crate::store::{Rows, Table, hash, stored};
 use crate::text::{self, Case, Casing};
 
 /// The most forms that are looked at.

@@ -11,8 +11,6 @@ use crate::store::{Rows, stored};
 use crate::text::{self, Casing};
 use crate::{Lexicon, Vocabulary};
 
-const STANDINGS: [Standing; 3] = [Standing::Attested, Standing::Aligned, Standing::Unreviewed];
-
 stored! {
     /// The lexicon's entries, by source key, and for each key the most trusted and heaviest first.
     pub struct Entries {
@@ -104,7 +102,7 @@ impl Entries {
             source: if self.sources[entry].is_empty() { self.keys.text(form) } else { self.sources.text(entry) },
             target: self.targets.text(entry),
             weight: self.weights[entry as usize],
-            standing: STANDINGS[self.standings[entry as usize] as usize],
+            standing: Standing::ALL[self.standings[entry as usize] as usize],
         })
     }
 

@@ -12,10 +12,11 @@ use super::entries::{Entries, Words};
 use crate::generate::{Generators, WordCounts, is_term, words_of};
 use crate::lexicon::Standing;
 use crate::measures::HeldOut;
+use crate::numeric::spread;
 use crate::progress::Progress;
 use crate::search::{Dictionary, FormId, KeyPair};
 use crate::select::{Examples, Selector};
-use crate::store::{Rows, hash, spread};
+use crate::store::{Rows, hash};
 use crate::text::{self, Symbol};
 
 /// The share of forms held out at a time. With more, they would lack relatives that real unknown words have.

@@ -5,15 +5,16 @@ use std::cmp::Reverse;
 use rapidfuzz::distance::levenshtein;
 use rustc_hash::FxHashMap;
 
+use crate::store::Rows;
+
 /// A character's rank in its alphabet, rarest first.
-pub(super) type Symbol = u32;
+pub(super) type Rank = u32;
 
 /// Forms, numbered in the order given.
 pub(super) struct Forms {
     alphabet: Vec<char>,
-    symbols: FxHashMap<char, Symbol>,
-    text: Vec<Symbol>,
-    ends: Vec<usize>,
+    symbols: FxHashMap<char, Rank>,
+    texts: Rows<Rank>,
 }
 
 impl Forms {
@@ -23,33 +24,30 @@ impl Forms {
         let mut alphabet: Vec<_> = counts.keys().copied().collect();
         alphabet.sort_by_key(|c| (counts[c], Reverse(*c)));
         let symbols: FxHashMap<_, _> = alphabet.iter().copied().zip(0..).collect();
-        let (mut text, mut ends) = (Vec::new(), vec![0]);
-        for form in forms {
-            text.extend(form.as_ref().chars().map(|c| symbols[&c]));
-            ends.push(text.len());
-        }
-        Self { alphabet, symbols, text, ends }
+        let mut texts = Rows::default();
+        forms.iter().for_each(|form| _ = texts.push(form.as_ref().chars().map(|c| symbols[&c])));
+        Self { alphabet, symbols, texts }
     }
 
     pub fn ids(&self) -> std::ops::Range<u32> {
-        0..self.ends.len() as u32 - 1
+        self.texts.numbers()
     }
 
-    pub fn get(&self, id: u32) -> &[Symbol] {
-        &self.text[self.ends[id as usize]..self.ends[id as usize + 1]]
+    pub fn get(&self, id: u32) -> &[Rank] {
+        &self.texts[id]
     }
 
     /// All the characters that no form has become one symbol past the alphabet.
-    pub fn encode(&self, word: &str) -> Vec<Symbol> {
-        word.chars().map(|c| self.symbols.get(&c).copied().unwrap_or(self.alphabet.len() as Symbol)).collect()
+    pub fn encode(&self, word: &str) -> Vec<Rank> {
+        word.chars().map(|c| self.symbols.get(&c).copied().unwrap_or(self.alphabet.len() as Rank)).collect()
     }
 
-    pub fn spell(&self, symbols: &[Symbol]) -> String {
+    pub fn spell(&self, symbols: &[Rank]) -> String {
         symbols.iter().map(|&symbol| self.alphabet[symbol as usize]).collect()
     }
 
     /// The forms within `radius` edits of `word`. The radius narrows to the closest form's if `shrinks`.
-    pub fn near(&self, word: &[Symbol], mut radius: usize, shrinks: bool) -> Vec<u32> {
+    pub fn near(&self, word: &[Rank], mut radius: usize, shrinks: bool) -> Vec<u32> {
         let (comparator, mut found) = (levenshtein::BatchComparator::new(word.iter().copied()), Vec::new());
         for id in self.ids() {
             let form = self.get(id);

@@ -7,7 +7,7 @@ use rapidfuzz::distance::levenshtein;
 use rustc_hash::FxHashMap;
 
 use super::Search;
-use super::forms::{Forms, Symbol};
+use super::forms::{Forms, Rank};
 use super::tree_count::TreeCount;
 use crate::analogy;
 
@@ -31,13 +31,13 @@ impl Searcher {
 
     /// The analogies of `t`, and whether the search was cut short.
     /// `x : z = y : t` is the same analogy as `x : y = z : t`, so only one of the two is listed.
-    pub fn analogies(&self, forms: &Forms, t: &[Symbol], stop: &dyn Fn() -> bool) -> (Vec<[u32; 3]>, bool) {
+    pub fn analogies(&self, forms: &Forms, t: &[Rank], stop: &dyn Fn() -> bool) -> (Vec<[u32; 3]>, bool) {
         let sample = match &self.trigrams {
             Some(trigrams) => Some(trigrams.closest(t)),
             None => (self.search == Search::Neighbours).then(|| forms.near(t, self.radii[0], false)),
         };
         let firsts = sample.map(|ids| TreeCount::new(forms, ids.into_iter()));
-        let is_near = |a: &[Symbol], b: &[Symbol]| {
+        let is_near = |a: &[Rank], b: &[Rank]| {
             self.search != Search::Neighbours
                 || levenshtein::distance(a.iter().copied(), b.iter().copied()) <= self.radii[1]
         };
@@ -64,7 +64,7 @@ impl Searcher {
 
 /// Forms as binary vectors over the commonest character 3-grams.
 struct Trigrams {
-    holders: FxHashMap<[Symbol; 3], Vec<u32>>,
+    holders: FxHashMap<[Rank; 3], Vec<u32>>,
     /// How many of the 3-grams each form has.
     sizes: Vec<u32>,
 }
@@ -84,7 +84,7 @@ impl Trigrams {
     }
 
     /// The closest forms by cosine.
-    fn closest(&self, t: &[Symbol]) -> Vec<u32> {
+    fn closest(&self, t: &[Rank]) -> Vec<u32> {
         let mut shared = vec![0u32; self.sizes.len()];
         trigrams(t)
             .iter()
@@ -102,7 +102,7 @@ impl Trigrams {
     }
 }
 
-fn trigrams(form: &[Symbol]) -> Vec<[Symbol; 3]> {
+fn trigrams(form: &[Rank]) -> Vec<[Rank; 3]> {
     let mut trigrams: Vec<_> = form.array_windows().copied().collect();
     trigrams.sort_unstable();
     trigrams.dedup();

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::forms::{Forms, Symbol};
+use super::forms::{Forms, Rank};
 use super::search::Searcher;
 use super::{Baseline, Selection, Settings};
 use crate::analogy::{self, MAX_SYMBOLS};
@@ -32,7 +32,7 @@ pub struct Translator<'a> {
     /// For each target, the symbols that it has and those that it has twice, as bits.
     bags: Vec<[u64; 2]>,
     /// What [`Selection::Vocabulary`] lets through.
-    allowed: FxHashSet<Vec<Symbol>>,
+    allowed: FxHashSet<Vec<Rank>>,
     searcher: Option<Searcher>,
     statistics: Mutex<Statistics>,
 }
@@ -85,7 +85,7 @@ impl<'a> Translator<'a> {
         let entries = model.lexicon().entries;
         let mut pairs: Vec<_> = (entries.iter().filter(|entry| entry.standing != Standing::Unreviewed))
             .map(|entry| (casing.key(&entry.source), target_casing.key(&entry.target), entry.weight))
-            .filter(|pair| [&pair.0, &pair.1].iter().all(|side| side.chars().count() <= MAX_SYMBOLS))
+            .filter(|pair| [&pair.0, &pair.1].iter().all(|side| !text::is_longer(side, MAX_SYMBOLS)))
             .collect();
         pairs.sort_by(|a, b| (&a.0, &a.1).cmp(&(&b.0, &b.1)));
         pairs.dedup_by(|a, b| a.0 == b.0 && a.1 == b.1);
@@ -128,7 +128,7 @@ impl<'a> Translator<'a> {
     /// Translates a word. Known, copied and invalid ones get the model's own answer.
     pub fn translate(&self, word: &str, options: &Options, deadline: &Deadline) -> Translation {
         let key = self.casing.key(word);
-        if text::is_copied(&key) || key.chars().count() > options.max_characters || self.model.knows(word) {
+        if text::is_copied(&key) || text::is_longer(&key, options.max_characters) || self.model.knows(word) {
             return self.model.translate(word, options, deadline);
         }
         let (start, mut seen) = (Instant::now(), Statistics::default());
@@ -171,7 +171,7 @@ impl<'a> Translator<'a> {
         seen.timeouts = u64::from(is_cut || is_solving_cut);
 
         let is_kept =
-            |solution: &Vec<Symbol>| self.settings.selection == Selection::Frequency || self.allowed.contains(solution);
+            |solution: &Vec<Rank>| self.settings.selection == Selection::Frequency || self.allowed.contains(solution);
         let kept = solutions.into_iter().filter(|(solution, _)| is_kept(solution));
         let spelled = kept.map(|(solution, support)| (self.targets.spell(&solution), support.count as f32, support));
         // A solution with stray spaces is no form.
@@ -195,7 +195,7 @@ impl<'a> Translator<'a> {
         analogies: &[[u32; 3]],
         deadline: &Deadline,
         seen: &mut Statistics,
-    ) -> (FxHashMap<Vec<Symbol>, Support>, bool) {
+    ) -> (FxHashMap<Vec<Rank>, Support>, bool) {
         let (limit, mut solutions) = (Deadline::after(self.settings.time_limit), FxHashMap::<_, Support>::default());
         for &sources in analogies {
             let [xs, ys, zs] = sources.map(|id| &self.translations[id as usize]);
@@ -265,7 +265,7 @@ fn rank<T>(
     scored.into_iter().take(options.top).map(candidate).collect()
 }
 
-fn bag(form: &[Symbol]) -> [u64; 2] {
+fn bag(form: &[Rank]) -> [u64; 2] {
     form.iter().map(|symbol| 1 << (symbol % 64)).fold([0, 0], |[once, twice], bit| [once | bit, twice | once & bit])
 }
 

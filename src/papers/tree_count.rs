@@ -6,19 +6,19 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::forms::{Forms, Symbol};
+use super::forms::{Forms, Rank};
 
 /// A symbol and how often it occurs.
-type Count = (Symbol, u32);
+type Count = (Rank, u32);
 
-fn counts(form: &[Symbol]) -> Vec<Count> {
+fn counts(form: &[Rank]) -> Vec<Count> {
     let mut symbols = form.to_vec();
     symbols.sort_unstable();
-    symbols.chunk_by(Symbol::eq).map(|run| (run[0], run.len() as u32)).collect()
+    symbols.chunk_by(Rank::eq).map(|run| (run[0], run.len() as u32)).collect()
 }
 
 /// A set of symbols may hold more than it should, since a large alphabet shares bits.
-fn bit(symbol: Symbol) -> u64 {
+fn bit(symbol: Rank) -> u64 {
     1 << (symbol % 64)
 }
 
@@ -87,11 +87,11 @@ impl TreeCount {
     pub fn triples(
         &self,
         firsts: &Self,
-        t: &[Symbol],
+        t: &[Rank],
         stop: &dyn Fn() -> bool,
         visit: &mut dyn FnMut([&[u32]; 3]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut rest = Rest { next: (Symbol::MAX, 0), symbols: 0, length: 0 };
+        let mut rest = Rest { next: (Rank::MAX, 0), symbols: 0, length: 0 };
         let mut rests = vec![rest];
         for next in counts(t).into_iter().rev() {
             rest = Rest { next, symbols: rest.symbols | bit(next.0), length: rest.length + next.1 };
@@ -110,7 +110,7 @@ struct Place<'a> {
 
 impl<'a> Place<'a> {
     /// Passes `symbol`, and returns its edges.
-    fn pass(&mut self, symbol: Symbol) -> &'a [Node] {
+    fn pass(&mut self, symbol: Rank) -> &'a [Node] {
         let start = self.edges.iter().take_while(|edge| edge.count.0 < symbol).count();
         let length = self.edges[start..].iter().take_while(|edge| edge.count.0 == symbol).count();
         let passed;
@@ -118,8 +118,8 @@ impl<'a> Place<'a> {
         passed
     }
 
-    fn next_symbol(self) -> Symbol {
-        self.edges.first().map_or(Symbol::MAX, |edge| edge.count.0)
+    fn next_symbol(self) -> Rank {
+        self.edges.first().map_or(Rank::MAX, |edge| edge.count.0)
     }
 
     fn is_alive(self) -> bool {
@@ -155,7 +155,7 @@ impl<'a> Walk<'a> {
         let are_twins = std::ptr::eq(y.node, z.node);
         loop {
             let symbol = y.next_symbol().min(z.next_symbol());
-            if symbol == Symbol::MAX || symbol > t[0].next.0 {
+            if symbol == Rank::MAX || symbol > t[0].next.0 {
                 return ControlFlow::Continue(());
             }
             let (in_t, rest) = if symbol == t[0].next.0 { (t[0].next.1, &t[1..]) } else { (0, t) };

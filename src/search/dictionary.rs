@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use crate::store::{Rows, Table, Trie, hash, spread, stored};
+use crate::numeric::spread;
+use crate::store::{Rows, Table, Trie, hash, stored};
 use crate::text::{SPACE, Symbol};
 
 /// A source form, by its rank in sorted order.

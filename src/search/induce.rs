@@ -13,7 +13,8 @@ use super::alternation::{Alternation, Morphology};
 use super::patterns::{Patterns, group_key};
 use super::rules::Example;
 use super::{Dictionary, FormId, Rules, TargetId, TargetRule};
-use crate::store::{Rows, keep_best, spread};
+use crate::numeric::{keep_best, spread};
+use crate::store::Rows;
 use crate::text::{Likeness, Symbol, common_prefix, common_suffix};
 
 /// Entries that are compared with their followers, and how many followers.

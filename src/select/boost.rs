@@ -9,8 +9,9 @@ use rayon::prelude::*;
 
 use super::features::{FEATURES, Row, prior};
 use super::forest::{DEPTH, Forest, LEAVES, Tree};
+use crate::numeric::spread;
 use crate::progress::Progress;
-use crate::store::{mix, spread};
+use crate::store::mix;
 
 const BINS: usize = 64;
 /// Rows that a tree is grown on, roughly.

@@ -1,6 +1,6 @@
 //! Turns a word's scores into probabilities, by logistic curves fitted on words that the trees never saw.
 
-use crate::generate::sigmoid;
+use crate::numeric::sigmoid;
 use crate::store::stored;
 
 const INPUTS: usize = 4;

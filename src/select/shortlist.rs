@@ -1,7 +1,7 @@
 //! Picks the candidates worth a close look: the best few of each generator, and those that several agree on.
 
 use crate::generate::{Generator, Pool, Proposal, TargetLanguage, is_balanced, is_term};
-use crate::store::keep_best;
+use crate::numeric::keep_best;
 use crate::text::{self, SPACE, Symbol, is_digit};
 
 /// The most candidates that the selector scores.

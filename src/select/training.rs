@@ -40,7 +40,6 @@ impl Examples {
             return Default::default();
         }
         let trees = ((solvable as f32).sqrt() * TREES_PER_ROOT).clamp(40.0, 600.0) as usize;
-        let rate = RATE;
         // Wrong references do the trees little harm, but would make every confidence too low.
         let sound = examples.iter().filter(|example| !example.is_doubtful).count();
         let is_measured = |example: &&Example| !example.is_doubtful || sound < LEAST_WORDS * 5;
@@ -49,7 +48,7 @@ impl Examples {
         let forest_without = |part: usize| {
             let kept: Vec<&Example> =
                 (0..examples.len()).filter(|word| word % parts != part).map(|word| &examples[word]).collect();
-            boost::train(&kept, trees, rate, progress)
+            boost::train(&kept, trees, RATE, progress)
         };
 
         let (mut unseen, mut last) = (Vec::new(), None);

@@ -16,6 +16,7 @@ mod pool;
 mod problem;
 mod routes;
 mod service;
+mod settings;
 mod signals;
 
 use std::sync::Arc;
@@ -26,10 +27,10 @@ pub use models::Source;
 pub use observe::start_logging;
 pub use openapi::openapi_yaml;
 use service::Service;
+pub use settings::{LogFormat, Settings};
 use signals::{Signal, Signals};
 use tokio::sync::oneshot;
 
-use crate::settings::Settings;
 use crate::{Error, Result};
 
 /// Serves the models of `sources` until the process is told to stop.

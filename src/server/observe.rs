@@ -15,7 +15,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use super::service::Service;
-use crate::settings::{LogFormat, Settings};
+use super::settings::{LogFormat, Settings};
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 

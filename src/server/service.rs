@@ -13,7 +13,7 @@ use super::metrics::Metrics;
 use super::models::Models;
 use super::pool::{Pool, Ticket};
 use super::problem::{Code, Problem};
-use crate::settings::Settings;
+use super::settings::Settings;
 use crate::translation::Status;
 use crate::{Deadline, Model, Options, Translation};
 

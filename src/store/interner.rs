@@ -37,6 +37,6 @@ impl Interner {
 
     /// By number.
     pub fn into_strings(self) -> Vec<String> {
-        (0..self.len() as u32).map(|id| self.text(id).into()).collect()
+        self.texts.numbers().map(|id| self.text(id).into()).collect()
     }
 }

@@ -53,6 +53,11 @@ impl<T: Copy> Rows<T> {
         self.bounds.len() - 1
     }
 
+    /// The numbers of all rows.
+    pub fn numbers(&self) -> Range<u32> {
+        0..self.len() as u32
+    }
+
     /// Whether there is no row.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
@@ -88,7 +93,7 @@ impl<T: Copy> Rows<T> {
 
     /// The rows in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
-        (0..self.len() as u32).map(|row| &self[row])
+        self.numbers().map(|row| &self[row])
     }
 
     /// In sorted rows, the number of the row that equals `key`, or else of the first one after it.
@@ -121,14 +126,6 @@ impl<T: Copy> Index<u32> for Rows<T> {
 
     fn index(&self, row: u32) -> &[T] {
         &self.items[self.range(row)]
-    }
-}
-
-impl<T: Copy> Index<usize> for Rows<T> {
-    type Output = [T];
-
-    fn index(&self, row: usize) -> &[T] {
-        &self[row as u32]
     }
 }
 

@@ -37,6 +37,11 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     composer.normalize(&spaced).into_owned().into()
 }
 
+/// Whether `text` has more than so many characters. It reads no further than that.
+pub fn is_longer(text: &str, characters: usize) -> bool {
+    text.len() > characters && text.chars().nth(characters).is_some()
+}
+
 /// Makes curly apostrophes straight.
 pub fn straighten(text: &str) -> Cow<'_, str> {
     const CURLY: [char; 3] = ['’', '‘', 'ʼ'];

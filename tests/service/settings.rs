@@ -74,5 +74,5 @@ fn healthcheck_finds_the_service_and_tells_its_state() {
 
 #[test]
 fn the_defaults_listen_on_loopback_only() {
-    assert_eq!(analogon::settings::Settings::default().listen.to_string(), "127.0.0.1:8080");
+    assert_eq!(analogon::server::Settings::default().listen.to_string(), "127.0.0.1:8080");
 }

@@ -11,7 +11,8 @@ use std::ops::Range;
 pub use learn::TemplateLearner;
 use rustc_hash::FxHashMap;
 
-use crate::store::{Interner, Rows, hash, keep_best, mix, spread};
+use crate::numeric::{keep_best, spread};
+use crate::store::{Interner, Rows, hash, mix};
 
 /// The most tokens in a template's source, its slot included.
 pub const LONGEST: usize = 4;

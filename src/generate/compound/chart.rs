@@ -1,9 +1,10 @@
 //! Splits a word from left to right, keeping the best translations of each prefix.
 
 use super::{Choice, Compounds, JOINS};
-use crate::generate::evidence::Reason;
+use crate::generate::reason::Reason;
 use crate::generate::{Generator, Generators, Pool};
-use crate::store::{Rows, keep_best};
+use crate::numeric::keep_best;
+use crate::store::Rows;
 use crate::text::{HYPHEN, Symbol, is_separator, string};
 use crate::translation::Pair;
 

@@ -1,4 +1,4 @@
-//! Learns parts, links and joins from the entries whose translation is made of their parts' translations.
+//! Learns parts, links and joins by counting analyses, in two rounds.
 //!
 //! The first round takes entries where both parts' translations are found. The second also takes those
 //! where one is, and the rest of the translation then teaches the other part, even one that is no word.
@@ -6,30 +6,17 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Choice, Compounds, JOINS, Parts, Rendering};
+use super::analysis::{Analysis, Text};
+use super::{Compounds, JOINS, Parts, Rendering};
+use crate::numeric::keep_best;
 use crate::search::{Dictionary, FormId};
-use crate::store::{Rows, Trie, keep_best};
-use crate::text::{HYPHEN, SPACE, Symbol, is_separator};
+use crate::store::{Rows, Trie};
+use crate::text::{HYPHEN, SPACE, is_separator};
 
 /// The most forms that are analysed, and the most renderings kept for a part.
 const FORMS: usize = 400_000;
 const RENDERINGS: usize = 14;
-/// The longest text between two translations, and the longest link.
-const LONGEST_JOIN: usize = 8;
 const LONGEST_LINK: usize = 2;
-
-type Text<'a> = &'a [Symbol];
-
-/// An entry taken apart.
-#[derive(Clone, Copy)]
-struct Analysis<'a> {
-    /// The modifier and the head, and their translations.
-    parts: [Text<'a>; 2],
-    renderings: [Text<'a>; 2],
-    /// Whether the head's translation comes first, and what stands between.
-    join: (bool, Text<'a>),
-    weight: f32,
-}
 
 impl Compounds {
     pub fn learn(dictionary: &Dictionary) -> Self {
@@ -61,105 +48,6 @@ impl Compounds {
             compounds = Self::from_analyses(dictionary, &analyses.concat(), rate);
         }
         compounds
-    }
-
-    /// Appends the analyses of a form's translations; with `loosely`, also those that find only one part.
-    fn analyse<'a: 'c, 'c>(
-        &'c self,
-        dictionary: &'a Dictionary,
-        form: FormId,
-        loosely: bool,
-        [modifiers, heads]: &mut [Vec<Choice<'c>>; 2],
-        out: &mut Vec<Analysis<'a>>,
-    ) {
-        let word = dictionary.form(form);
-        let shortest = (self.telling_length / 2.0).round().max(1.0) as usize;
-        if word.len() < 2 * shortest || word.len() > 60 || dictionary.translations(form).all(|target| target == word) {
-            return;
-        }
-        modifiers.clear();
-        heads.clear();
-        self.modifiers_at(dictionary, word, modifiers);
-        modifiers.retain(|modifier| (shortest..=word.len() - shortest).contains(&modifier.len));
-        (shortest..=word.len() - shortest).for_each(|split| self.heads_at(dictionary, &word[split..], heads));
-
-        for sense in dictionary.senses(form).iter().filter(|sense| dictionary.target(sense.target) != word) {
-            let (target, before) = (dictionary.target(sense.target), out.len());
-            let analysis = |split: usize, swapped: bool, first: usize, last: usize, weight: f32| {
-                let (first, rest) = target.split_at(first);
-                let (between, last) = rest.split_at(rest.len() - last);
-                let renderings = if swapped { [last, first] } else { [first, last] };
-                Analysis {
-                    parts: word.split_at(split).into(),
-                    renderings,
-                    join: (swapped, between),
-                    weight: weight * sense.salience.sqrt(),
-                }
-            };
-            let at_start = |choice: &&Choice| choice.text.len() < target.len() && target.starts_with(choice.text);
-            let at_end = |choice: &&Choice| choice.text.len() < target.len() && target.ends_with(choice.text);
-            for (swapped, firsts, lasts) in [(false, &*modifiers, &*heads), (true, &*heads, &*modifiers)] {
-                for first in firsts.iter().filter(at_start) {
-                    for last in lasts.iter().filter(|last| first.len + last.len == word.len()).filter(at_end) {
-                        let Some(between) = target.get(first.text.len()..target.len() - last.text.len()) else {
-                            continue;
-                        };
-                        let is_join = between.len() <= LONGEST_JOIN
-                            && between.first().into_iter().chain(between.last()).all(|&s| is_separator(s));
-                        let split = if swapped { last.len } else { first.len };
-                        if is_join && out[before..].iter().all(|found| found.parts[0].len() != split) {
-                            out.push(analysis(split, swapped, first.text.len(), last.text.len(), 1.0));
-                        }
-                    }
-                }
-            }
-            if !loosely || out.len() > before {
-                continue;
-            }
-
-            let mut best: Option<(f32, Analysis)> = None;
-            for ((between, &swap), &share) in self.joins.iter().zip(&self.swaps).zip(&self.join_shares) {
-                let swapped = swap == 1;
-                if share < 0.1 && (swapped || between.len() > 1) {
-                    continue;
-                }
-                for (is_head, found, others) in [(false, &*modifiers, &*heads), (true, &*heads, &*modifiers)] {
-                    let is_first = is_head == swapped;
-                    for choice in found.iter().filter(|choice| if is_first { at_start(choice) } else { at_end(choice) })
-                    {
-                        let Some(rest) =
-                            target.len().checked_sub(choice.text.len() + between.len()).filter(|&rest| rest > 0)
-                        else {
-                            continue;
-                        };
-                        let (first, last) =
-                            if is_first { (choice.text.len(), rest) } else { (rest, choice.text.len()) };
-                        let is_closed_too_soon = between.is_empty()
-                            && (choice.text.len() <= shortest
-                                || is_separator(target[first])
-                                || is_separator(target[first - 1]));
-                        // A long part is not translated by an ending, as *maschinen* would be in Fräsmaschinen, cutters.
-                        let is_out_of_scale = between.is_empty() && word.len() - choice.len > 3 * rest + 1;
-                        if !target[first..].starts_with(between) || is_closed_too_soon || is_out_of_scale {
-                            continue;
-                        }
-                        let is_other_known = others.iter().any(|other| other.len + choice.len == word.len());
-                        let score = f32::from(is_other_known) * 2.0
-                            + between.len().min(2) as f32
-                            + choice.probability
-                            + choice.len as f32 * 0.1;
-                        if best.is_none_or(|best| score > best.0) {
-                            let split = if is_head { word.len() - choice.len } else { choice.len };
-                            best = Some((
-                                score,
-                                analysis(split, swapped, first, last, if is_other_known { 0.7 } else { 0.5 }),
-                            ));
-                        }
-                    }
-                }
-            }
-            out.extend(best.map(|best| best.1));
-        }
     }
 
     fn from_analyses(dictionary: &Dictionary, analyses: &[Analysis], rate: f32) -> Self {

@@ -4,6 +4,7 @@
 //! that as the word does alone. The lexicon also shows which letters link parts, and how their
 //! translations are joined: by a space, a hyphen, nothing, or turned round with *of* between.
 
+mod analysis;
 mod chart;
 mod learn;
 

@@ -10,10 +10,11 @@ use rustc_hash::FxHashSet;
 
 use super::Phrases;
 use super::tokens::{Inventory, Token, join, split};
-use crate::generate::evidence::Reason;
+use crate::generate::reason::Reason;
 use crate::generate::{Generator, Generators, Pool};
+use crate::numeric::{keep_best, spread};
 use crate::search::{Dictionary, FormId};
-use crate::store::{Rows, Table, hash, keep_best, mix, spread, stored};
+use crate::store::{Rows, Table, hash, mix, stored};
 use crate::text::Symbol;
 use crate::{Deadline, analogy};
 

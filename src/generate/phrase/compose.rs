@@ -6,10 +6,12 @@ use super::grammar::{BETWEEN, Costs, GAPS, weigh};
 use super::tokens::{Inventory, Token, is_balanced, join, split};
 use super::{Phrases, WordTranslator};
 use crate::Deadline;
-use crate::generate::evidence::Reason;
 use crate::generate::ngram::NGram;
+use crate::generate::reason::Reason;
 use crate::generate::{Generator, Generators, Pool};
-use crate::store::{Rows, hash, keep_best};
+use crate::numeric::keep_best;
+use crate::search::Dictionary;
+use crate::store::{Rows, hash};
 use crate::text::{self, Symbol};
 use crate::translation::Pair;
 
@@ -51,6 +53,7 @@ struct Composer<'a> {
     cells: Vec<Range<u32>>,
     /// The items proposed for the span at hand, with an estimate for a score.
     agenda: Vec<Item>,
+    unknown_words: usize,
 }
 
 impl Phrases {
@@ -74,8 +77,9 @@ impl Phrases {
             outputs: Rows::default(),
             cells: vec![0..0; (len + 1) * (len + 1)],
             agenda: Vec::new(),
+            unknown_words: 0,
         };
-        let (has_pairs, mut unknown_words, mut text) = (is_balanced(term.iter().copied()), 0, Vec::new());
+        let (has_pairs, mut text) = (is_balanced(term.iter().copied()), Vec::new());
         for span in (1..=len).flat_map(|width| (0..=len - width).map(move |start| start..start + width)) {
             let splits_brackets = has_pairs && !is_balanced(composer.texts[span.clone()].iter().map(|token| token[0]));
             if splits_brackets || composer.splits_compound(&span) || span.len() > WIDEST && span.start > 0 {
@@ -85,37 +89,7 @@ impl Phrases {
                 return;
             }
             composer.apply_rules(&span);
-            join(composer.texts[span.clone()].iter().copied(), &mut text);
-            let entry = generators.dictionary.find(&text).filter(|_| span.len() < len);
-            for sense in entry.iter().flat_map(|&form| generators.dictionary.senses(form)) {
-                composer.offer(&span, generators.dictionary.target(sense.target), sense.salience.powi(2) * 0.3);
-            }
-            // A short token that the lexicon's terms have and never translate, such as an article, can go.
-            if span.len() == 1
-                && composer.agenda.is_empty()
-                && !composer.has_unknown(&span)
-                && text.len() <= 3
-                && !text::is_copied(&text::string(&text))
-            {
-                composer.offer(&span, &[], 0.2);
-            }
-            let is_word = !super::is_term(&text) && span.len() % 2 == 1 && text.first() != Some(&text::HYPHEN);
-            if is_word && composer.agenda.is_empty() && span.len() == 1
-                || is_word && composer.has_unknown(&span) && entry.is_none()
-            {
-                unknown_words += 1;
-                if unknown_words <= UNKNOWN_WORDS && !text::is_copied(&text::string(&text)) {
-                    words
-                        .translate(&text)
-                        .into_iter()
-                        .for_each(|(text, probability)| composer.offer(&span, &text, probability));
-                }
-            }
-            // Any token may be a name, an acronym or a number.
-            if span.len() == 1 {
-                let is_likely = composer.agenda.is_empty() || text::is_copied(&text::string(&text));
-                composer.offer(&span, &text, if is_likely { 0.2 } else { 0.003 });
-            }
+            composer.offer_words(&span, &generators.dictionary, words, &mut text);
             composer.combine(&span);
             composer.fill(&span);
         }
@@ -176,6 +150,38 @@ impl Composer<'_> {
             &[],
             0,
         );
+    }
+
+    /// Proposes what the lexicon, the word translator and copying make of a span. `text` is a buffer.
+    fn offer_words(
+        &mut self,
+        span: &Range<usize>,
+        dictionary: &Dictionary,
+        words: &mut dyn WordTranslator,
+        text: &mut Vec<Symbol>,
+    ) {
+        join(self.texts[span.clone()].iter().copied(), text);
+        let entry = dictionary.find(text).filter(|_| span.len() < self.tokens.len());
+        for sense in entry.iter().flat_map(|&form| dictionary.senses(form)) {
+            self.offer(span, dictionary.target(sense.target), sense.salience.powi(2) * 0.3);
+        }
+        let (is_token, has_unknown) = (span.len() == 1, self.has_unknown(span));
+        let is_copied = || text::is_copied(&text::string(text));
+        // A short token that the lexicon's terms have and never translate, such as an article, can go.
+        if is_token && self.agenda.is_empty() && !has_unknown && text.len() <= 3 && !is_copied() {
+            self.offer(span, &[], 0.2);
+        }
+        let is_word = !super::is_term(text) && span.len() % 2 == 1 && text.first() != Some(&text::HYPHEN);
+        if is_word && (is_token && self.agenda.is_empty() || has_unknown && entry.is_none()) {
+            self.unknown_words += 1;
+            if self.unknown_words <= UNKNOWN_WORDS && !is_copied() {
+                words.translate(text).into_iter().for_each(|(text, probability)| self.offer(span, &text, probability));
+            }
+        }
+        // Any token may be a name, an acronym or a number.
+        if is_token {
+            self.offer(span, text, if self.agenda.is_empty() || is_copied() { 0.2 } else { 0.003 });
+        }
     }
 
     fn apply_rules(&mut self, span: &Range<usize>) {

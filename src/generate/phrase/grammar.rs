@@ -12,7 +12,8 @@ use rustc_hash::FxHashMap;
 use super::link_key;
 use super::tokens::{Inventory, Token, is_balanced};
 use crate::bitext::{Link, SpanPair, consistent_spans};
-use crate::store::{Rows, Table, hash, keep_best, mix, stored};
+use crate::numeric::{keep_best, sigmoid};
+use crate::store::{Rows, Table, hash, mix, stored};
 use crate::text::{Symbol, is_digit};
 
 /// The first and the second gap of a rule.
@@ -94,7 +95,7 @@ impl Grammar {
         let usual = (all[1] + 0.3) / (all[0] + all[1] + 2.0);
         let odds = |[kept, swapped]: [f32; 2]| ((swapped + 2.0 * usual) / (kept + 2.0 * (1.0 - usual))).ln();
         let shifts: f32 = clues.iter().map(|&counts| odds(counts) - odds([0.0; 2])).sum();
-        crate::generate::sigmoid(odds([0.0; 2]) + 0.45 * shifts).clamp(0.02, 0.98)
+        sigmoid(odds([0.0; 2]) + 0.45 * shifts).clamp(0.02, 0.98)
     }
 
     pub fn extract(aligned: &[Aligned], links: &Table<[f32; 2]>, sources: &Inventory, targets: &Inventory) -> Self {

@@ -7,8 +7,9 @@ use super::tokens::{Inventory, Token, is_term, join, split};
 use super::{Phrases, Terms, link_key};
 use crate::bitext::{AlignSettings, Alignment, Sentences, Symmetry};
 use crate::generate::ngram::NGram;
+use crate::numeric::spread;
 use crate::search::{Dictionary, FormId};
-use crate::store::{Table, spread};
+use crate::store::Table;
 use crate::text::{Likeness, Symbol, is_digit};
 
 /// The most terms that are learned from, and single words that help to align them.
@@ -77,8 +78,8 @@ fn align(pairs: Vec<[Vec<Token>; 2]>, sources: &Inventory, targets: &Inventory) 
     // The order of a term is what is to be learned, so none is favoured.
     let settings = AlignSettings { tension: 0.0, ..AlignSettings::default() };
     let alignment = Alignment::train(&source, &target, &settings, &Default::default());
-    let aligned = pairs.into_iter().enumerate();
-    aligned
+    (0..)
+        .zip(pairs)
         .map(|(pair, [source, target])| Aligned {
             source,
             target,

@@ -7,7 +7,8 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::store::{Rows, mix, spread};
+use crate::numeric::spread;
+use crate::store::{Rows, mix};
 use crate::text::Symbol;
 
 /// Pairs that EM runs on.

@@ -2,10 +2,11 @@
 
 use super::network::History;
 use super::{DIGIT, LONGEST, Speller, choices, fold_digits};
-use crate::generate::evidence::Reason;
 use crate::generate::ngram::State;
+use crate::generate::reason::Reason;
 use crate::generate::{Generator, Pool, TargetLanguage};
-use crate::store::{NodeId, Trie, keep_best, mix};
+use crate::numeric::keep_best;
+use crate::store::{NodeId, Trie, mix};
 use crate::text::{Symbol, base_letter, is_separator, string};
 use crate::translation::Pair;
 

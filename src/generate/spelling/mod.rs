@@ -16,8 +16,9 @@ use rustc_hash::FxHashMap;
 
 use super::is_term;
 use super::ngram::NGram;
+use crate::numeric::spread;
 use crate::search::Dictionary;
-use crate::store::{Rows, spread, stored};
+use crate::store::{Rows, stored};
 use crate::text::{SPACE, Symbol, is_digit};
 
 /// Longer forms are neither learned from nor respelled.
@@ -27,7 +28,7 @@ const PAIRS: usize = 120_000;
 /// The most units that a source symbol may choose from.
 const CHOICES: usize = 200;
 const ORDER: usize = 7;
-const LEAST_CONTEXT: usize = 2;
+const LEAST_CONTEXT: u32 = 2;
 /// Stands for every digit, since digits are never altered.
 const DIGIT: Symbol = b'0' as Symbol;
 
@@ -101,7 +102,7 @@ impl Speller {
 
         let sources: Vec<Symbol> = inventory.iter().map(|unit| unit.0).collect();
         let written = inventory.iter().map(|unit| unit.1).collect();
-        let joint = NGram::learn(spelled.iter().map(|units| units.iter().copied()), ORDER, LEAST_CONTEXT as u32);
+        let joint = NGram::learn(spelled.iter().map(|units| units.iter().copied()), ORDER, LEAST_CONTEXT);
         // The more of the lexicon is respelled, the more a good speller is worth.
         let rate = words.len() as f32 / pairs.len() as f32;
         let network = Network::learn(&words, &spelled, &written, rate.max(0.2), |symbol| choices(&sources, symbol));

@@ -37,7 +37,7 @@ pub async fn translate(
 ) -> Result<Option<Translation>, Problem> {
     let options = service.options();
     let segment = segment.trim();
-    if segment.chars().nth(options.max_characters).is_some() {
+    if text::is_longer(segment, options.max_characters) {
         return Ok(None);
     }
     let found = if model.knows(segment) { Some((segment, "")) } else { term(segment, service.settings.max_term_words) };

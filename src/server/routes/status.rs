@@ -37,7 +37,7 @@ pub struct Probe {
 )]
 pub async fn models(State(service): State<Arc<Service>>) -> Result<Json<ModelList>, Problem> {
     let models = service.models(&service.deadline(Instant::now(), None)?).await?;
-    Ok(Json(ModelList { models: models.iter().map(|model| model.info().to_owned()).collect() }))
+    Ok(Json(ModelList { models: models.iter().map(|model| model.info()).collect() }))
 }
 
 /// Whether the process lives

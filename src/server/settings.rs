@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::{Error, Result};
 
-const DEFAULTS: &str = include_str!("../config/default.toml");
+const DEFAULTS: &str = include_str!("../../config/default.toml");
 
 /// `ANALOGON_*` variables that mean something else than a setting.
 const OTHER_VARIABLES: [&str; 3] = ["CONFIG", "CACHE_DIR", "URL"];

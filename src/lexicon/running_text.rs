@@ -1,0 +1,36 @@
+//! A vocabulary counted from running text.
+
+use std::path::Path;
+
+use super::read::MAX_SOURCE;
+use super::sink::Repeats;
+use super::{Encoding, Input, Vocabulary};
+use crate::text::{self, is_longer};
+use crate::{Error, Result};
+
+/// Counts the words of running text, in the order of their first use. Hyphens keep a word together.
+pub fn count_words(path: &Path, encoding: Option<Encoding>) -> Result<Vocabulary> {
+    let mut input = Input::open(path, encoding)?;
+    let (mut words, mut repeats) = (Vec::<(Box<str>, u64)>::new(), Repeats::default());
+    while let Some(line) = input.next_line()? {
+        let line = text::clean(line);
+        for word in line.split(' ').filter(|piece| !text::is_copied(piece)).flat_map(words_of) {
+            match repeats.earlier(word, words.len(), |index| &words[index].0) {
+                Some(earlier) => words[earlier].1 += 1,
+                None => words.push((word.into(), 1)),
+            }
+        }
+    }
+    if words.is_empty() {
+        return Err(Error::file(input.path(), "holds no words"));
+    }
+    Ok(Vocabulary { words })
+}
+
+/// The words in a stretch without spaces. An apostrophe inside one stays: `don't`, `l'eau`.
+fn words_of(piece: &str) -> impl Iterator<Item = &str> {
+    const JOINERS: [char; 3] = ['-', '\'', '’'];
+    let runs =
+        piece.split(|c: char| !text::is_word_character(c) && !JOINERS.contains(&c)).flat_map(|run| run.split("--"));
+    runs.map(|run| run.trim_matches(JOINERS)).filter(|word| !text::is_copied(word) && !is_longer(word, MAX_SOURCE))
+}

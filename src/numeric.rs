@@ -1,0 +1,22 @@
+//! Sampling, ranking and log-odds, as all the learners use them.
+
+/// At most `most` of the indices below `len`, evenly spread: a sample that is the same on every run.
+pub fn spread(len: usize, most: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+    let taken = len.min(most);
+    (0..taken).map(move |i| (i as u64 * len as u64 / taken as u64) as usize)
+}
+
+/// Keeps the `most` items of highest score, best first. Equal inputs give equal results.
+pub fn keep_best<T>(items: &mut Vec<T>, most: usize, score: impl Fn(&T) -> f32) {
+    let order = |a: &T, b: &T| score(b).total_cmp(&score(a));
+    if items.len() > most {
+        items.select_nth_unstable_by(most, order);
+        items.truncate(most);
+    }
+    items.sort_unstable_by(order);
+}
+
+/// The probability that has these log-odds.
+pub fn sigmoid(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
