@@ -14,6 +14,7 @@ from typing import Any
 from sets import Set
 
 ROUNDS = 3
+TARGETS = ["Work", "Measured", "Target"]
 
 Argument = str | Path | int
 
@@ -140,10 +141,10 @@ def arguments(description: str | None, parts: Iterable[str], **paths: str) -> tu
     return Bench(given.analogon.resolve(), given.data, given.work.resolve()), given
 
 
-def measure(description: str | None, *parts: Callable[[Bench], None]) -> None:
+def measure(description: str | None, columns: Sequence[str], *parts: Callable[[Bench], None]) -> None:
     """Prints one table, whose rows the chosen `parts` give."""
     bench, given = arguments(description, (part.__name__ for part in parts))
-    header("Work", "Measured", "Target")
+    header(*columns)
     for part in parts:
         if part.__name__ in given.only:
             part(bench)

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from harness import Bench, measure, row
+from harness import TARGETS, Bench, measure, row
 from serving import Client, Server, body, free_port, unknown_words
 
 OVERLOAD_SECONDS = 120
@@ -159,4 +159,4 @@ def restarts(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    measure(__doc__, overload, reloads, restarts)
+    measure(__doc__, TARGETS, overload, reloads, restarts)

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import peer
-from harness import Bench, joined, lines, measure, pace, percent, row
+from harness import ROUNDS, TARGETS, Bench, joined, lines, measure, pace, percent, row, run
 from service import batches, latency, singles
 from sets import DING, EUROPARL, MUSE, NAMES, TERMS, Set, references, rows
 
@@ -33,6 +33,12 @@ def words(bench: Bench) -> None:
             f"{ours:.3f} against {theirs:.3f} ms a word: {theirs / ours:.1f} times as fast",
             "3 times" if top == 1 else "2 times",
         )
+
+
+def library(bench: Bench) -> None:
+    example, asked = bench.analogon.parent / "examples/pace", joined(test_words(bench, EUROPARL))
+    best = min(float(run(example, bench.built(EUROPARL), stdin=asked).output.split()[0]) for _ in range(ROUNDS))
+    row(f"`{EUROPARL.name}` through the library", f"{best:.3f} ms a word", "")
 
 
 def threads(bench: Bench) -> None:
@@ -176,18 +182,5 @@ def ten_million(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    measure(
-        __doc__,
-        words,
-        threads,
-        commands,
-        analogy,
-        build,
-        start,
-        longest,
-        million,
-        ten_million,
-        batches,
-        singles,
-        latency,
-    )
+    sizes, http = (start, longest, million, ten_million), (batches, singles, latency)
+    measure(__doc__, TARGETS, words, library, threads, commands, analogy, build, *sizes, *http)

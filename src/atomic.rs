@@ -18,6 +18,9 @@ pub fn check(path: &Path) -> Result<()> {
     match path.metadata() {
         Ok(old) if old.is_dir() => Err(Error::file(path, "this is a folder; give the name of a file")),
         Ok(old) if !old.is_file() => Ok(()),
+        Err(_) if path.parent().is_some_and(|folder| !Path::new(".").join(folder).is_dir()) => {
+            Err(Error::file(path, "its folder does not exist"))
+        }
         _ => beside(path).map(drop).map_err(Error::io(path)),
     }
 }

@@ -11,10 +11,10 @@ use crate::text::{self, Casing};
 use crate::translation::{Method, Status};
 use crate::{Options, Translation};
 
-/// The log-odds that a word stays, as a line in the log-odds of the model's confidences. See `bench/copies.py`.
-const STAY_BIAS: f32 = -0.55;
-const STAY_PER_COPY: f32 = 0.82;
-const STAY_PER_RIVAL: f32 = -0.22;
+/// The log-odds that a word stays, as a line in the log-odds of the model's confidences. See `bench/tune.py`.
+const STAY_BIAS: f32 = -0.66;
+const STAY_PER_COPY: f32 = 0.93;
+const STAY_PER_RIVAL: f32 = -0.15;
 /// What a capital adds to them, where the sentence's other words have none.
 const STAY_PER_CAPITAL: f32 = 3.0;
 /// The chance that a word is a name after all if its best translation is wrong. A lexicon with no names cannot tell.
@@ -194,8 +194,8 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn a_close_call_goes_to_the_word_itself() {
-        assert_eq!(texts("meunier", &[("miller", 0.25), ("meunier", 0.2)], 0.0), ["meunier", "miller"]);
+    fn a_doubtful_translation_comes_after_the_word_itself() {
+        assert_eq!(texts("meunier", &[("miller", 0.08)], 0.0), ["meunier", "miller"]);
     }
 
     #[test]

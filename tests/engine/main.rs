@@ -1,8 +1,7 @@
-//! The engine, through the library and the command line.
+//! The engine, through the library.
 
 mod accuracy;
 mod case;
-mod commands;
 mod languages;
 mod model_file;
 mod standing;

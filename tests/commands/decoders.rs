@@ -1,41 +1,16 @@
 //! The filters, the back-off table and the Moses hook, with a local model and with the service.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use analogon::model::BuildSettings;
-use analogon::{Lexicon, Model};
-use tempfile::TempDir;
+use super::Folder;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_analogon");
-
-/// A folder with a model that knows five plurals, and only the singular of `fermier`.
-fn folder() -> TempDir {
-    let pairs = "les:the chien:dog chiens:dogs jardin:garden jardins:gardens livre:book livres:books \
-                 arbre:tree arbres:trees fleuve:river fleuves:rivers fermier:farmer";
-    let lexicon: Lexicon = pairs.split(' ').filter_map(|pair| pair.split_once(':')).collect();
-    let model = Model::build(lexicon, Default::default(), &BuildSettings::new("fr", "en"), &Default::default());
-    let folder = TempDir::new().unwrap();
-    model.unwrap().save(&folder.path().join("model")).unwrap();
-    folder
-}
-
-fn command(folder: &TempDir, arguments: &str) -> Command {
-    let mut command = Command::new(PROGRAM);
-    command.current_dir(folder).args(arguments.split(' '));
-    command
-}
-
-/// The standard output and error of a command that succeeds.
-fn filter(folder: &TempDir, arguments: &str, text: &str) -> (String, String) {
-    let done = assert_cmd::Command::from_std(command(folder, arguments)).write_stdin(text).assert().success();
-    let text = |bytes: &[u8]| String::from_utf8(bytes.into()).unwrap();
-    (text(&done.get_output().stdout), text(&done.get_output().stderr))
-}
+/// Five plurals, and only the singular of `fermier`.
+const LEXICON: &str = "les\tthe\nchien\tdog\nchiens\tdogs\njardin\tgarden\njardins\tgardens\nlivre\tbook\nlivres\tbooks\n\
+                       arbre\ttree\narbres\ttrees\nfleuve\triver\nfleuves\trivers\nfermier\tfarmer\n";
 
 struct Running(Child);
 
@@ -46,15 +21,15 @@ impl Drop for Running {
 }
 
 /// The service, once it is ready, and its address.
-fn serve(folder: &TempDir) -> (Running, String) {
-    let mut service = command(folder, "serve --model model --listen 127.0.0.1:0");
+fn serve(folder: &Folder) -> (Running, String) {
+    let mut service = folder.command("serve --model fr.model --listen 127.0.0.1:0");
     let mut service = Running(service.stderr(Stdio::piped()).spawn().unwrap());
     let mut log = BufReader::new(service.0.stderr.take().unwrap()).lines().map_while(Result::ok);
     let port = |line: String| Some(line.split_once("127.0.0.1:")?.1.chars().take_while(char::is_ascii_digit).collect());
     let port: String = log.find_map(port).unwrap();
     std::thread::spawn(|| log.count());
     let url = format!("http://127.0.0.1:{port}");
-    assert!((0..500).any(|_| command(folder, &format!("healthcheck --url {url}")).output().unwrap().status.success()));
+    assert!((0..500).any(|_| folder.command(&format!("healthcheck --url {url}")).output().unwrap().status.success()));
     (service, url)
 }
 
@@ -67,9 +42,9 @@ fn hung() -> (TcpListener, String) {
 
 #[test]
 fn the_service_marks_up_as_the_local_model_does() {
-    let folder = folder();
+    let folder = Folder::with_model(LEXICON);
     let text = "les fermiers\n\n< a|b\nles chiens";
-    let (local, _) = filter(&folder, "annotate --model model", text);
+    let (local, _) = folder.pipe("annotate --model fr.model", text);
     let lines: Vec<_> = local.split_terminator('\n').collect();
     assert!(
         lines[0].starts_with("les <oov translation=\"farmers||") && lines[0].ends_with(">fermiers</oov>"),
@@ -78,16 +53,16 @@ fn the_service_marks_up_as_the_local_model_does() {
     assert_eq!(lines[1..], ["", "&lt; a&#124;b", "les chiens"]);
     assert!(local.ends_with('\n'));
     let (_service, url) = serve(&folder);
-    assert_eq!(filter(&folder, &format!("annotate --url {url}"), text), (local, String::new()));
-    let (unmarked, said) = filter(&folder, &format!("annotate --url {url} --source fi --target en"), "fermiers\n");
+    assert_eq!(folder.pipe(&format!("annotate --url {url}"), text), (local, String::new()));
+    let (unmarked, said) = folder.pipe(&format!("annotate --url {url} --source fi --target en"), "fermiers\n");
     assert!(unmarked == "fermiers\n" && said.contains("fi"), "{said}");
 }
 
 #[test]
 fn a_phrase_table_names_the_known_words() {
-    let folder = folder();
-    fs::write(folder.path().join("table"), "fermiers ||| growers ||| 1\nles chiens ||| the dogs ||| 1\n").unwrap();
-    let (marked, _) = filter(&folder, "annotate --model model --known table", "fermiers chiens\n");
+    let folder = Folder::with_model(LEXICON);
+    folder.write("table", "fermiers ||| growers ||| 1\nles chiens ||| the dogs ||| 1\n");
+    let (marked, _) = folder.pipe("annotate --model fr.model --known table", "fermiers chiens\n");
     assert!(marked.starts_with("fermiers <oov translation=\"dogs||chiens\""), "{marked}");
 }
 
@@ -103,9 +78,9 @@ chiens du jardin ||| garden dogs ||| 1 0.1 1 1 ||| 0-1 2-0 ||| 2 2 2
 
 /// The output of `annotate --phrases` with more `flags`, less its probabilities.
 fn phrases(flags: &str, text: &str) -> String {
-    let folder = folder();
-    fs::write(folder.path().join("table"), TABLE).unwrap();
-    let (marked, _) = filter(&folder, &format!("annotate --model model --known table --top 1 --phrases{flags}"), text);
+    let folder = Folder::with_model(LEXICON);
+    folder.write("table", TABLE);
+    let (marked, _) = folder.pipe(&format!("annotate --model fr.model --known table --top 1 --phrases{flags}"), text);
     let mut parts = marked.split(" prob=\"");
     parts.next().into_iter().chain(parts.map(|part| part.split_once('"').unwrap().1)).collect()
 }
@@ -137,24 +112,22 @@ fn the_phrases_can_be_rows_with_a_score_for_each_feature() {
 
 #[test]
 fn a_table_that_cannot_give_phrases_is_refused_with_the_reason() {
-    let folder = folder();
+    let folder = Folder::with_model(LEXICON);
     for (row, reason) in [
         ("chats", "line 7: this is no row"),
         ("chats ||| cats ||| 1", "line 7: the row lacks the four usual scores"),
         ("chats ||| cats ||| 1 1 1 1 ||| 0-0", "line 7: the row lacks its counts"),
         ("chats ||| cats ||| 1 1 1 1 ||| 0-1 ||| 1 1 1", "line 7: the row's alignment does not fit"),
     ] {
-        fs::write(folder.path().join("table"), format!("{TABLE}{row}")).unwrap();
-        let done = command(&folder, "annotate --model model --known table --phrases").output().unwrap();
-        let said = String::from_utf8_lossy(&done.stderr);
-        assert!(done.status.code() == Some(2) && said.contains(reason), "{said}");
+        folder.write("table", &format!("{TABLE}{row}"));
+        folder.fails("annotate --model fr.model --known table --phrases", reason);
     }
 }
 
 #[test]
 fn each_line_is_answered_before_the_next_comes() {
-    let folder = folder();
-    let mut annotate = command(&folder, "annotate --model model");
+    let folder = Folder::with_model(LEXICON);
+    let mut annotate = folder.command("annotate --model fr.model");
     let mut annotate = Running(annotate.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
     let output = BufReader::new(annotate.0.stdout.take().unwrap());
     let (sender, lines) = mpsc::channel();
@@ -167,23 +140,23 @@ fn each_line_is_answered_before_the_next_comes() {
 
 #[test]
 fn without_the_service_lines_pass_through_safely_with_one_warning() {
-    let (folder, (_listener, url)) = (folder(), hung());
-    let (text, said) = filter(&folder, &format!("annotate --url {url} --timeout-ms 50"), &"fermiers <\n".repeat(3000));
+    let (folder, (_listener, url)) = (Folder::with_model(LEXICON), hung());
+    let (text, said) = folder.pipe(&format!("annotate --url {url} --timeout-ms 50"), &"fermiers <\n".repeat(3000));
     assert_eq!(text, "fermiers &lt;\n".repeat(3000));
     assert!(said.starts_with("warning:") && said.lines().count() == 1, "{said}");
 }
 
 #[test]
 fn marked_output_is_repaired() {
-    let folder = folder();
-    assert_eq!(filter(&folder, "replace --model model", "the UNKfermiers UNK42").0, "the farmers 42\n");
-    assert_eq!(filter(&folder, "replace --model model --marks apertium", "The *fermiers.\n").0, "The farmers.\n");
+    let folder = Folder::with_model(LEXICON);
+    assert_eq!(folder.pipe("replace --model fr.model", "the UNKfermiers UNK42").0, "the farmers 42\n");
+    assert_eq!(folder.pipe("replace --model fr.model --marks apertium", "The *fermiers.\n").0, "The farmers.\n");
 }
 
 #[test]
 fn the_back_off_table_has_no_row_that_moses_would_refuse() {
     let words = "fermiers\n\n[x]\n42\nfermiers\nl&apos;arbres|||\n";
-    let (table, _) = filter(&folder(), "translate --model model --format phrase-table", words);
+    let (table, _) = Folder::with_model(LEXICON).pipe("translate --model fr.model --format phrase-table", words);
     let rows: Vec<Vec<_>> = table.lines().map(|row| row.split(" ||| ").collect()).collect();
     assert_eq!(rows[0][..2], ["fermiers", "farmers"]);
     assert_eq!(rows.iter().filter(|row| row[..2] == ["fermiers", "fermiers"]).count(), 1);
@@ -199,18 +172,18 @@ fn the_back_off_table_has_no_row_that_moses_would_refuse() {
 #[cfg(unix)]
 #[test]
 fn the_hook_succeeds_whatever_becomes_of_the_service() {
-    let folder = folder();
-    fs::write(folder.path().join("word"), "fermiers \n").unwrap();
-    let programs = std::path::Path::new(PROGRAM).parent().unwrap().to_str().unwrap();
+    let folder = Folder::with_model(LEXICON);
+    folder.write("word", "fermiers \n");
+    let programs = std::path::Path::new(super::PROGRAM).parent().unwrap().to_str().unwrap();
     let hook = |url: &str, programs: &str| {
         let script = "hooks/moses/Transliteration/prepare-transliteration-phrase-table.pl";
         let mut hook = assert_cmd::Command::new(format!("{}/{script}", env!("CARGO_MANIFEST_DIR")));
-        hook.current_dir(&folder).args(["--transliteration-model-dir", url, "--external-bin-dir", programs]);
+        hook.current_dir(&folder.0).args(["--transliteration-model-dir", url, "--external-bin-dir", programs]);
         hook.args(
             "--moses-src-dir - --input-extension fr --output-extension en --oov-file word --out-dir out".split(' '),
         );
         hook.assert().success();
-        fs::read_to_string(folder.path().join("out/out.txt")).unwrap()
+        folder.read("out/out.txt")
     };
     let (_service, url) = serve(&folder);
     let scores = hook(&url, programs);

@@ -3,8 +3,7 @@
 use std::fs;
 use std::io::{Read, Write};
 
-use assert_cmd::cargo::cargo_bin_cmd;
-use tempfile::TempDir;
+use super::Folder;
 
 /// Sentences in which the source word `sN` is the target word `tN`, in the same order.
 fn text(pairs: usize) -> [Vec<String>; 2] {
@@ -17,30 +16,15 @@ fn text(pairs: usize) -> [Vec<String>; 2] {
     })
 }
 
-struct Folder(TempDir);
-
 impl Folder {
-    fn with(files: &[(&str, String)]) -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        files.iter().for_each(|(name, content)| fs::write(folder.0.path().join(name), content).unwrap());
-        folder
-    }
-
     fn of([source, target]: &[Vec<String>; 2]) -> Self {
-        Self::with(&[("a", source.join("\n")), ("b", target.join("\n"))])
+        Self::with(&[("a", &source.join("\n")), ("b", &target.join("\n"))])
     }
 
-    /// What `learn` says, as an error if it fails.
-    fn learn(&self, arguments: &str) -> Result<String, String> {
-        let mut command = cargo_bin_cmd!("analogon");
-        let output = command.current_dir(&self.0).arg("learn").args(arguments.split(' ')).output().unwrap();
-        let said = String::from_utf8(output.stderr).unwrap();
-        assert!(!said.contains("panicked"), "{said}");
-        if output.status.success() { Ok(said) } else { Err(said) }
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+    /// What `learn` says.
+    #[track_caller]
+    fn learn(&self, arguments: &str) -> String {
+        self.pipe(&format!("learn {arguments}"), "").1
     }
 
     fn best(&self, source: &str) -> String {
@@ -54,9 +38,7 @@ fn every_word_is_learned_with_the_same_output_on_any_number_of_threads() {
     let text = text(400);
     let folder = Folder::of(&text);
     let [one, four] = [1, 4].map(|threads| {
-        folder
-            .learn(&format!("a b -o lexicon.tsv --alignments links --phrase-table table --threads {threads}"))
-            .unwrap();
+        folder.learn(&format!("a b -o lexicon.tsv --alignments links --phrase-table table --threads {threads}"));
         ["lexicon.tsv", "lexicon.vocabulary.tsv", "links", "table"].map(|name| folder.read(name))
     });
     assert_eq!(one, four);
@@ -77,20 +59,20 @@ fn every_format_gives_the_same_lexicon() {
         format!(r#"<tu><tuv xml:lang="de"><seg>{t}</seg></tuv><tuv xml:lang="en"><seg>{s}</seg></tuv></tu>"#)
     };
     let folder = Folder::with(&[
-        ("a", format!("\u{feff}{}\r\n\r\n", source.join("\r\n"))),
-        ("b", target.join("\n")),
-        ("both", each(&|_, s, t| format!("{s} ||| {t}\n"))),
-        ("a.ids", format!("# title\nGEN 0:0\tunmatched\n{}", each(&|n, s, _| format!("GEN 1:{n}\t{s}\n")))),
-        ("b.ids", each(&|n, _, _| format!("GEN 1:{}\t{}\n", 99 - n, target[99 - n]))),
-        ("de.po", each(&|_, s, t| format!("msgid \"{s}\"\nmsgstr \"{t}\"\n\n"))),
-        ("m.tmx", format!("<tmx><body>{}</body></tmx>", each(&unit))),
+        ("a", &format!("\u{feff}{}\r\n\r\n", source.join("\r\n"))),
+        ("b", &target.join("\n")),
+        ("both", &each(&|_, s, t| format!("{s} ||| {t}\n"))),
+        ("a.ids", &format!("# title\nGEN 0:0\tunmatched\n{}", each(&|n, s, _| format!("GEN 1:{n}\t{s}\n")))),
+        ("b.ids", &each(&|n, _, _| format!("GEN 1:{}\t{}\n", 99 - n, target[99 - n]))),
+        ("de.po", &each(&|_, s, t| format!("msgid \"{s}\"\nmsgstr \"{t}\"\n\n"))),
+        ("m.tmx", &format!("<tmx><body>{}</body></tmx>", each(&unit))),
     ]);
-    let zipped = fs::File::create(folder.0.path().join("both.gz")).unwrap();
+    let zipped = fs::File::create(folder.path("both.gz")).unwrap();
     flate2::write::GzEncoder::new(zipped, Default::default()).write_all(folder.read("both").as_bytes()).unwrap();
-    folder.learn("a b -o expected").unwrap();
+    folder.learn("a b -o expected");
     for input in ["both", "both.gz", "a.ids b.ids", "de.po", "m.tmx"] {
-        folder.learn(&format!("{input} --source en --target de -o out.gz")).unwrap();
-        let (zipped, mut lexicon) = (fs::File::open(folder.0.path().join("out.gz")).unwrap(), String::new());
+        folder.learn(&format!("{input} --source en --target de -o out.gz"));
+        let (zipped, mut lexicon) = (fs::File::open(folder.path("out.gz")).unwrap(), String::new());
         flate2::read::GzDecoder::new(zipped).read_to_string(&mut lexicon).unwrap();
         assert_eq!(lexicon, folder.read("expected"), "{input}");
     }
@@ -101,17 +83,17 @@ fn a_word_may_translate_as_several() {
     let [source, target] = text(400);
     let target = target.iter().map(|line| format!("{line} ").replace("t7 ", "will exceed ")).collect();
     let folder = Folder::of(&[source, target]);
-    folder.learn("a b -o lexicon.tsv").unwrap();
+    folder.learn("a b -o lexicon.tsv");
     assert_eq!(folder.best("s7"), "will exceed");
 }
 
 #[test]
 fn given_links_yield_the_scores_that_the_definitions_do() {
     let folder = Folder::with(&[
-        ("both", "la maison ||| the house\nla ||| it\nmaison [x] ||| house\n".into()),
-        ("links", "0-0 1-1\n0-0\n0-0\n".into()),
+        ("both", "la maison ||| the house\nla ||| it\nmaison [x] ||| house\n"),
+        ("links", "0-0 1-1\n0-0\n0-0\n"),
     ]);
-    folder.learn("both --from-alignments links -o lexicon.tsv --phrase-table table").unwrap();
+    folder.learn("both --from-alignments links -o lexicon.tsv --phrase-table table");
     let expected = "\
         la maison ||| the house ||| 1 1 1 0.5 ||| 0-0 1-1 ||| 1 1 1\n\
         la ||| it ||| 1 1 0.5 0.5 ||| 0-0 ||| 1 2 1\n\
@@ -127,7 +109,7 @@ fn skipped_pairs_are_counted_and_keep_their_lines() {
     let [mut source, target] = text(50);
     (source[1], source[2]) = (String::new(), "s1 ".repeat(101));
     let folder = Folder::of(&[source, target]);
-    let said = folder.learn("a b -o lexicon.tsv --alignments links").unwrap();
+    let said = folder.learn("a b -o lexicon.tsv --alignments links");
     assert!(said.contains("48 sentence pairs") && said.contains("1 empty and 1 over 100 tokens"), "{said}");
     let empty: Vec<_> = folder.read("links").lines().map(str::is_empty).collect();
     assert_eq!((empty.len(), &empty[..4]), (50, &[false, true, true, false][..]));
@@ -136,12 +118,12 @@ fn skipped_pairs_are_counted_and_keep_their_lines() {
 #[test]
 fn a_shift_is_located() {
     let [source, target] = text(1500);
-    assert!(!Folder::of(&[source.clone(), target.clone()]).learn("a b -o lexicon.tsv").unwrap().contains("warning"));
+    assert!(!Folder::of(&[source.clone(), target.clone()]).learn("a b -o lexicon.tsv").contains("warning"));
     // An early shift leaves too little to learn from.
     for start in [900, 40] {
         let mut target = target.clone();
         target[start..].rotate_left(1);
-        let said = Folder::of(&[source.clone(), target]).learn("a b -o lexicon.tsv").unwrap();
+        let said = Folder::of(&[source.clone(), target]).learn("a b -o lexicon.tsv");
         let line = said.split_once("collapses from about line ").expect(&said).1.split(' ').next().unwrap();
         assert!(line.parse::<usize>().unwrap().abs_diff(start) < 15, "{said}");
     }
@@ -159,7 +141,7 @@ fn bad_input_is_refused_and_nothing_is_lost() {
         ("short", "0-0\n"),
         ("out", "precious"),
     ];
-    let folder = Folder::with(&files.map(|(name, content)| (name, content.to_owned())));
+    let folder = Folder::with(&files);
     for (arguments, message) in [
         ("two three -o out", "two has 2 lines and three has 3"),
         ("empty empty -o out", "no sentence pair"),
@@ -172,8 +154,7 @@ fn bad_input_is_refused_and_nothing_is_lost() {
         ("two two -o out --alignments ./out", "two outputs"),
         ("two two -o out --phrase-table missing/table", "folder does not exist"),
     ] {
-        let said = folder.learn(arguments).unwrap_err();
-        assert!(said.contains(message), "{arguments}: {said}");
+        folder.fails(&format!("learn {arguments}"), message);
     }
     assert_eq!(folder.read("out"), "precious");
 }
