@@ -27,7 +27,7 @@ WEIGHTS = {
     "TM": [0.12, 0.42, 0.45, 0.32],
 }
 BACK_OFF_WEIGHT = 10.0
-RARE = 10
+RARE = 30
 
 CONFIGURATION = """
 [input-factors]

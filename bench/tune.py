@@ -87,6 +87,8 @@ def tune(system: System, start: Weights, second: str, ridge: float, unit: Callab
     chosen = [at for at, words in enumerate(system.unknown) if words]
     text, references = escape(joined(system.source[at] for at in chosen)), [system.references[at] for at in chosen]
     length, path = len(joined(references).split()), system.bench.work / "n-best"
+    # A fallback must not gain by mending the system's length, which would not carry over to other text.
+    aim = len(joined(system.decode(text)).split()) if second else length
     n_best: list[Argument] = ["-n-best-list", path, 60, "distinct"]
     lists: Lists = [{} for _ in chosen]
     weights = dict(start)
@@ -104,7 +106,7 @@ def tune(system: System, start: Weights, second: str, ridge: float, unit: Callab
             if (translation, features) not in found:
                 grams = counts(unescape(translation), references[int(number)])
                 found[translation, features] = (float(score) - flat @ features, grams)
-        climbed = iter(climb(lists, flat, length, ridge).tolist())
+        climbed = iter(climb(lists, flat, aim, ridge).tolist())
         weights = {name: [next(climbed) for _ in group] for name, group in start.items()}
 
 

@@ -7,7 +7,7 @@ use super::templates::{LONGEST, Template, Templates};
 use crate::moses::escape;
 
 /// What each feature is worth, against 1 for the scores of the main table. See `bench/tune.py`.
-const WEIGHTS: [f32; 13] = [13.8, 2.4, 5.9, -1.75, 0.7, 1.8, 0.8, 5.8, 0.65, 3.3, -2.9, 7.1, 2.4];
+const WEIGHTS: [f32; 13] = [12.3, 3.0, 5.9, -1.83, 2.0, 1.55, 1.8, 5.3, 0.6, 2.0, -3.2, 6.1, 3.5];
 /// Offers with less than this share of the best one's probability get no templates.
 const CUT_OFF: f32 = 0.25;
 
