@@ -1,8 +1,12 @@
-"""Decodes newstest2009 with Moses, with and without each route of the fallback; and then hostile tokens."""
+"""Decodes with Moses, with and without the fallback: newstest2009, hostile tokens, and two other languages."""
 
+import dataclasses
+import os
 from collections import Counter
+from pathlib import Path
 
-from harness import arguments, header, joined, row
+from harness import Bench, arguments, header, joined, lines, row, write
+from learn import LOCALES, messages
 from moses import FOLDER, RARE, System, escape, unescape
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
@@ -81,13 +85,29 @@ def check_hostile(system: System) -> None:
         row(route, len(text), sum(bool(line.strip()) for line in output))
 
 
+def of_catalogues(bench: Bench, programs: Path, language: str) -> System:
+    """Trained on a locale's software messages of four tokens or more, and tested on 1,500 others."""
+    work = bench.work / language
+    work.mkdir(exist_ok=True)
+    whole, tokens = write(work / "whole", map(" ||| ".join, messages(LOCALES / language))), work / "tokens"
+    bench.run("learn", whole, "--lowercase", f"--source={language}", "--tokens", tokens, "--output", os.devnull)
+    pairs = [pair for line in lines(tokens) if len((pair := line.split(" ||| "))[0].split()) >= 4]
+    texts = (
+        [write(work / f"{name}.{side}", (unescape(pair[side]) for pair in part)) for side in (0, 1)]
+        for name, part in (("training", pairs[1500:]), ("test", pairs[:1500]))
+    )
+    return System(dataclasses.replace(bench, work=work), programs, language, *texts)
+
+
 def main() -> None:
-    bench, given = arguments(__doc__, [*ROUTES, "hostile"], moses=FOLDER)
-    system = System(bench, given.moses, "newstest2009")
+    bench, given = arguments(__doc__, [*ROUTES, "hostile", "catalogues"], moses=FOLDER)
+    system = System.french(bench, given.moses, "newstest2009")
     if routes := [route for route in ROUTES if route in given.only]:
         report(system, routes)
     if "hostile" in given.only:
         check_hostile(system)
+    for language in ["fi", "tr"] if "catalogues" in given.only else []:
+        report(of_catalogues(bench, given.moses, language), list(MARK_UP))
 
 
 if __name__ == "__main__":

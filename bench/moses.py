@@ -1,4 +1,4 @@
-"""A French to English Moses, and the fallback made from the same text.
+"""A Moses into English, and the fallback made from the same text.
 
 The phrase table and the language model are kept in the work folder: delete them to renew them.
 """
@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 from harness import Argument, Bench, joined, lines, run, write
 
@@ -88,18 +89,23 @@ class System:
 
     bench: Bench
     programs: Path
-    test: str
+    language: str
+    training: list[Path]
+    test: list[Path]
 
-    def side(self, name: str, language: str) -> Path:
-        return self.bench.data / f"bitext/{name}.{language}.gz"
+    @classmethod
+    def french(cls, bench: Bench, programs: Path, test: str) -> Self:
+        """Trained on Europarl."""
+        texts = ([bench.data / f"bitext/{name}.{side}.gz" for side in ("fr", "en")] for name in ("europarl-100k", test))
+        return cls(bench, programs, "fr", *texts)
 
     @cached_property
     def source(self) -> list[str]:
-        return lines(self.side(self.test, "fr"))
+        return lines(self.test[0])
 
     @cached_property
     def references(self) -> list[str]:
-        return lines(self.side(self.test, "en"))
+        return lines(self.test[1])
 
     @cached_property
     def known(self) -> set[str]:
@@ -112,31 +118,31 @@ class System:
 
     @cached_property
     def whole_table(self) -> Path:
-        path, texts = self.bench.work / "table", (self.side("europarl-100k", side) for side in ("fr", "en"))
+        path, lexicon = self.bench.work / "table", self.bench.work / "lexicon.tsv"
         if not path.exists():
-            self.bench.run("learn", *texts, "--tokenised", "-o", path.with_name("fr-en.tsv"), "--phrase-table", path)
+            self.bench.run("learn", *self.training, "--tokenised", "--output", lexicon, "--phrase-table", path)
         return path
 
     @cached_property
     def table(self) -> Path:
-        path = self.bench.work / f"{self.test}.table"
+        path = self.bench.work / f"{self.test[0].name}.table"
         return path if path.exists() else write(path, list(filter_table(self.whole_table, self.source)))
 
     @cached_property
     def language_model(self) -> Path:
         path = self.bench.work / "en.arpa"
         if not path.exists():
-            text = escape(joined(lines(self.side("europarl-100k", "en"))))
+            text = escape(joined(lines(self.training[1])))
             options: list[Argument] = ["-o", 4, "-S", "500M", "-T", self.bench.work, "--prune", 0, 0, 1]
             write(path, run(self.programs / "lmplz", *options, stdin=text).lines)
         return path
 
     @cached_property
     def model(self) -> Path:
-        path, vocabulary = self.bench.work / "fr-en.model", self.bench.data / "english.tsv.gz"
+        path, vocabulary = self.bench.work / "fallback.model", self.bench.data / "english.tsv.gz"
         if not self.bench.is_current(path):
-            lexicon = self.whole_table.with_name("fr-en.tsv")
-            self.bench.run("build", lexicon, "--source=fr", "--target=en", "--vocabulary", vocabulary, "-o", path)
+            lexicon, languages = self.whole_table.with_name("lexicon.tsv"), [f"--source={self.language}", "--target=en"]
+            self.bench.run("build", lexicon, *languages, "--vocabulary", vocabulary, "-o", path)
         return path
 
     def decode(
@@ -152,7 +158,7 @@ class System:
             feature=second and f"{second} name=OOV num-features={len(weights['OOV'])} input-factor=0 output-factor=0",
             weights=joined(f"{name}= {' '.join(map(str, values))}" for name, values in weights.items()),
         )
-        ini = write(self.bench.work / f"{self.test}.ini", [configuration])
+        ini = write(self.bench.work / "moses.ini", [configuration])
         moses: list[Argument] = [self.programs / "moses", "-f", ini, "-v", 0, "-threads", os.cpu_count() or 1]
         return run(*moses, *flags, stdin=text).lines
 
@@ -172,7 +178,7 @@ class System:
 
     def by_hook(self, text: str, port: int) -> list[str]:
         hook = f"PhraseDictionaryTransliteration path=http://127.0.0.1:{port} script-dir={HOOK} moses-dir=-"
-        hook += f" external-dir={self.bench.analogon.parent} input-lang=fr output-lang=en"
+        hook += f" external-dir={self.bench.analogon.parent} input-lang={self.language} output-lang=en"
         return self.decode(escape(text), second=hook, back_off=True)
 
     def by_replacing(self, marked: list[str]) -> list[str]:

@@ -128,7 +128,7 @@ def main() -> None:
     parts = {part.__name__: part for part in (copies, baseline, phrases)}
     bench, given = arguments(__doc__, parts, moses=FOLDER)
     for name in given.only:
-        parts[name](System(bench, given.moses, "newstest2008"))
+        parts[name](System.french(bench, given.moses, "newstest2008"))
 
 
 if __name__ == "__main__":
