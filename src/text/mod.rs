@@ -21,6 +21,10 @@ pub use token::{is_copied, is_letter, is_mark, is_word_character, tokens};
 /// Joiners stay: Persian and the Indic scripts spell with them.
 pub fn clean(text: &str) -> Cow<'_, str> {
     let text = text.trim();
+    // Most text is plain ASCII, and the readers spend a fifth of their time here otherwise.
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) && !text.contains("  ") {
+        return text.into();
+    }
     let is_debris = |c: char| {
         c.is_control() && !c.is_whitespace()
             || matches!(

@@ -115,15 +115,15 @@ impl Composer<'_> {
 
     /// Puts a target side on the agenda, with the better ways to fill its gaps.
     fn propose(&mut self, span: &Range<usize>, side: &[Token], costs: Costs, gaps: &[Range<usize>], rank: usize) {
-        let [first, second] = [0, 1].map(|gap| gaps.get(gap).map(|gap| self.cell(gap.clone())));
-        let ways = |cell: &Option<Range<u32>>| cell.clone().map_or(vec![None], |cell| cell.map(Some).collect());
-        let (side, own) = (
-            self.sides.push_slice(side),
-            weigh(&costs) + (TOKEN_BONUS - 4.0 * FLUENCY) * (side.len() - gaps.len()) as f32,
-        );
-        let (seconds, reach) = (ways(&second), KEPT[0]);
-        for (i, a) in ways(&first).into_iter().enumerate() {
-            for &b in seconds.iter().take(reach / ((i + 1) * (rank + 1))) {
+        // A gap that the side lacks has one way to be filled: with nothing.
+        let [firsts, seconds] = [0, 1].map(|gap| {
+            let cell = gaps.get(gap).map(|gap| self.cell(gap.clone()));
+            cell.clone().unwrap_or(0..1).map(move |item| cell.is_some().then_some(item))
+        });
+        let own = weigh(&costs) + (TOKEN_BONUS - 4.0 * FLUENCY) * (side.len() - gaps.len()) as f32;
+        let side = self.sides.push_slice(side);
+        for (i, a) in firsts.enumerate() {
+            for b in seconds.clone().take(KEPT[0] / ((i + 1) * (rank + 1))) {
                 let score = own + [a, b].iter().flatten().map(|&filler| self.items[filler as usize].score).sum::<f32>();
                 self.agenda.push(Item { span: span.clone(), side, fillers: [a, b], costs, score });
             }
