@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -88,7 +89,9 @@ def check_hostile(system: System) -> None:
 def of_catalogues(bench: Bench, programs: Path, language: str) -> System:
     """Trained on a locale's software messages of four tokens or more, and tested on 1,500 others."""
     work = bench.work / language
-    work.mkdir(exist_ok=True)
+    # The installed messages may have changed, and an old table would then have seen the test.
+    shutil.rmtree(work, ignore_errors=True)
+    work.mkdir()
     whole, tokens = write(work / "whole", map(" ||| ".join, messages(LOCALES / language))), work / "tokens"
     bench.run("learn", whole, "--lowercase", f"--source={language}", "--tokens", tokens, "--output", os.devnull)
     pairs = [pair for line in lines(tokens) if len((pair := line.split(" ||| "))[0].split()) >= 4]

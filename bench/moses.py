@@ -19,7 +19,7 @@ HOOK = Path(__file__).resolve().parent.parent / "hooks/moses"
 ENTITIES = {"&": "&amp;", "|": "&#124;", "<": "&lt;", ">": "&gt;", "'": "&apos;", '"': "&quot;"}
 ENTITIES |= {"[": "&#91;", "]": "&#93;"}
 
-# Tuned on newstest2008 with no fallback, by tune.py.
+# Tuned on newstest2008 with no fallback. From the defaults, tune.py arrives within 0.05 of each.
 WEIGHTS = {
     "WordPenalty0": [-0.84],
     "PhrasePenalty0": [0.03],

@@ -169,8 +169,10 @@ impl Annotator {
             let is_open = !settled && self.is_wanting(&word);
             let translation = (is_open && self.offers.concerns(&typed))
                 .then(|| translate(&typed, &options))
-                .filter(|translation| self.known.is_some() || translation.status != Status::Known);
-            let offers = (is_open && text::is_copied(&word)).then(Vec::new);
+                .filter(|translation| self.is_of_use(&word, translation.status));
+            // A number needs no translation, but templates can still place it.
+            let is_placed = is_open && text::is_copied(&word) && !text::is_longer(&word, options.max_characters);
+            let offers = is_placed.then(Vec::new);
             tokens.push(Token { text, word: word.into_owned(), tags, offers });
             answers.push((typed, translation));
         }
@@ -192,6 +194,14 @@ impl Annotator {
         let is_rare = |table: &Templates| table.source_count(word) <= self.rare as f32 && !text::is_copied(word);
         !self.known.as_ref().is_some_and(|known| known.contains(word))
             || self.rare > 0 && self.templates.as_ref().is_some_and(is_rare)
+    }
+
+    fn is_of_use(&self, word: &str, status: Status) -> bool {
+        match &self.known {
+            None => status != Status::Known,
+            // A mere guess must not overrule the decoder's own rows, however few they are.
+            Some(known) => status == Status::Known || !known.contains(word),
+        }
     }
 
     /// The phrases for all tokens that have offers, sorted by span. There are none without templates.

@@ -73,6 +73,7 @@ du ||| of ||| 1 1 1 1 ||| 0-0 ||| 900 900 900
 jardin ||| garden ||| 1 1 1 1 ||| 0-0 ||| 90 90 90
 chiens ||| dogs ||| 1 1 1 1 ||| 0-0 ||| 9 9 9
 arbres ||| shade ||| 1 1 1 1 ||| 0-0 ||| 1 1 1
+ours ||| bear ||| 1 1 1 1 ||| 0-0 ||| 1 1 1
 chiens du jardin ||| garden dogs ||| 1 0.1 1 1 ||| 0-1 2-0 ||| 2 2 2
 ";
 
@@ -94,7 +95,8 @@ fn an_unknown_word_takes_its_place_in_the_tables_phrases() {
 }
 
 #[test]
-fn a_rare_word_gets_help_only_when_asked() {
+fn a_rare_word_gets_help_only_when_asked_and_only_from_the_lexicon() {
+    assert_eq!(phrases(" --rare 1", "ours du jardin"), "ours du jardin\n");
     assert_eq!(phrases("", "arbres du jardin"), "arbres du jardin\n");
     assert_eq!(phrases(" --rare 1", "chiens du jardin"), "chiens du jardin\n");
     assert!(phrases(" --rare 1", "arbres du jardin").contains("garden trees"));
@@ -114,10 +116,10 @@ fn the_phrases_can_be_rows_with_a_score_for_each_feature() {
 fn a_table_that_cannot_give_phrases_is_refused_with_the_reason() {
     let folder = Folder::with_model(LEXICON);
     for (row, reason) in [
-        ("chats", "line 7: this is no row"),
-        ("chats ||| cats ||| 1", "line 7: the row lacks the four usual scores"),
-        ("chats ||| cats ||| 1 1 1 1 ||| 0-0", "line 7: the row lacks its counts"),
-        ("chats ||| cats ||| 1 1 1 1 ||| 0-1 ||| 1 1 1", "line 7: the row's alignment does not fit"),
+        ("chats", "line 8: this is no row"),
+        ("chats ||| cats ||| 1", "line 8: the row lacks the four usual scores"),
+        ("chats ||| cats ||| 1 1 1 1 ||| 0-0", "line 8: the row lacks its counts"),
+        ("chats ||| cats ||| 1 1 1 1 ||| 0-1 ||| 1 1 1", "line 8: the row's alignment does not fit"),
     ] {
         folder.write("table", &format!("{TABLE}{row}"));
         folder.fails("annotate --model fr.model --known table --phrases", reason);
