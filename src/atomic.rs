@@ -13,7 +13,7 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     replace(path, fill).map_err(Error::io(path))
 }
 
-/// Fails now if [`write`] could not put a file at `path`, so that a long job does not run in vain.
+/// Fails now if [`write()`] could not put a file at `path`, so that a long job does not run in vain.
 pub fn check(path: &Path) -> Result<()> {
     match path.metadata() {
         Ok(old) if old.is_dir() => Err(Error::file(path, "this is a folder; give the name of a file")),
