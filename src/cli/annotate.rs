@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use analogon::Error;
-use analogon::decoder::{AnnotateOptions, Annotator, KnownWords, Markup, TemplateLearner};
+use analogon::decoder::{AnnotateOptions, Annotator, KnownWords, Markup, TemplateLearner, Templates};
 use analogon::lexicon::Input;
 use anyhow::{Context, ensure};
 
@@ -41,11 +41,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let (known, templates) = args.read_known()?;
     let mut lookup = args.filter.open()?;
     let (source, target) = lookup.languages();
     let options =
         AnnotateOptions { markup: args.markup, top: args.top, case: args.filter.case, sharpness: args.sharpness };
-    let annotator = args.read_known(Annotator::new(&source, &target, options)?)?;
+    let mut annotator = Annotator::new(&source, &target, options)?;
+    if !known.is_empty() {
+        annotator = annotator.with_known(known);
+    }
+    if let Some(templates) = templates {
+        annotator = annotator.with_templates(templates, args.rare);
+    }
     args.filter.stream(&mut lookup, |line, translate| {
         if args.scores {
             annotator.scores(line, translate)
@@ -58,8 +65,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 impl Args {
-    /// Tells the annotator what the `--known` files hold.
-    fn read_known(&self, mut annotator: Annotator) -> anyhow::Result<Annotator> {
+    /// The words of the `--known` files and, with `--phrases`, their templates.
+    fn read_known(&self) -> anyhow::Result<(KnownWords, Option<Templates>)> {
         const NEEDS: &str = "--phrases needs a table with alignments and counts, as `analogon learn` and Moses write";
         let (mut known, mut learner) = (KnownWords::default(), self.phrases.then(TemplateLearner::default));
         for path in &self.known {
@@ -73,10 +80,8 @@ impl Args {
             }
             ensure!(!known.is_empty(), "{}: has no word, and no table row with a one-word source", path.display());
         }
-        if let Some(learner) = learner {
-            let templates = learner.finish().with_context(|| format!("no row links an uncommon word; {NEEDS}"))?;
-            annotator = annotator.with_templates(templates, self.rare);
-        }
-        Ok(if known.is_empty() { annotator } else { annotator.with_known(known) })
+        let templates =
+            learner.map(|learner| learner.finish().with_context(|| format!("no row links an uncommon word; {NEEDS}")));
+        Ok((known, templates.transpose()?))
     }
 }

@@ -48,6 +48,7 @@ impl Default for AnnotateOptions {
 }
 
 /// Marks up lines for one language pair.
+#[derive(Clone)]
 pub struct Annotator {
     options: AnnotateOptions,
     source: Casing,

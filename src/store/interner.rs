@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::Rows;
 
 /// Numbers strings from 0, in the order in which they first come.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Interner {
     texts: Rows<u8>,
     ids: HashTable<u32>,

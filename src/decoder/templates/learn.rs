@@ -3,13 +3,11 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Class, Example, LONGEST, SLOT, Templates, WordId, Words};
+use super::{Class, Example, LONGEST, LONGEST_TARGET, Templates, WordId, Words, fingerprint};
 use crate::bitext::Link;
 use crate::moses::{self, TableRow, unescape};
-use crate::store::{Rows, hash};
+use crate::store::Rows;
 
-/// The most tokens in a template's target.
-const LONGEST_TARGET: usize = u8::BITS as usize;
 /// A word with more than this share of all counts is too common to stand for unknown ones, unless its count is low.
 const COMMON_SHARE: f32 = 1.0 / 3000.0;
 const LEAST_COMMON: f32 = 20.0;
@@ -79,7 +77,7 @@ impl TemplateLearner {
 
     /// The templates, or `None` if no row has an uncommon word with a link.
     pub fn finish(self) -> Option<Templates> {
-        let rows = 0..self.scored.len() as u32;
+        let rows = self.sources.numbers();
         let word_pair = |row: u32| match (&self.sources[row], &self.targets[row]) {
             (&[word], &[translation]) => {
                 let class = Class::of(self.source_words.texts.text(word), self.target_words.texts.text(translation));
@@ -122,12 +120,4 @@ impl TemplateLearner {
         let claimants = (0..source.len()).filter(|&from| links[from] >> slot & 1 == 1 && is_uncommon(from));
         claimants.eq([at]).then_some(slot)
     }
-}
-
-/// Of `words` with a slot in place of one.
-fn fingerprint(words: &[WordId], slot: usize) -> u64 {
-    let mut template = [0; LONGEST_TARGET];
-    template[..words.len()].copy_from_slice(words);
-    template[slot] = SLOT;
-    hash(&template[..words.len()])
 }

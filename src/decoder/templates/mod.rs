@@ -16,6 +16,8 @@ use crate::store::{Interner, Rows, hash, mix};
 
 /// The most tokens in a template's source, its slot included.
 pub const LONGEST: usize = 4;
+/// The most tokens in a template's target.
+const LONGEST_TARGET: usize = u8::BITS as usize;
 /// The most examples that are counted at each degree of likeness.
 const SAMPLE: usize = 256;
 /// How many closer examples the estimate from looser ones is worth.
@@ -29,7 +31,7 @@ type WordId = u32;
 const SLOT: WordId = WordId::MAX;
 
 /// One side's tokens, each with its count as a phrase of its own.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Words {
     texts: Interner,
     counts: Vec<f32>,
@@ -90,6 +92,7 @@ struct Example {
 }
 
 /// The templates of a phrase table.
+#[derive(Clone)]
 pub struct Templates {
     /// Unescaped.
     sources: Words,
@@ -126,21 +129,26 @@ impl Templates {
     /// The likeliest templates for `words` with a slot for the one at `slot`, which becomes `translation`.
     pub(super) fn find(&self, words: &[&str], slot: usize, translation: &str) -> Vec<Template<'_>> {
         let id = |(at, word): (usize, &&str)| if at == slot { Some(SLOT) } else { self.sources.texts.find(word) };
-        let Some(source) = words.iter().enumerate().map(id).collect::<Option<Vec<_>>>() else { return Vec::new() };
-        let (source, class) = (hash(&source), Class::of(words[slot], translation));
+        let Some(ids) = words.iter().enumerate().map(id).collect::<Option<Vec<_>>>() else { return Vec::new() };
+        let (source, class) = (fingerprint(&ids, slot), Class::of(words[slot], translation));
         let mut examples = &self.examples[equal_range(&self.examples, |example| example.source, source)];
 
-        let mut targets = FxHashMap::<u32, (&Example, f32)>::default();
-        let mut totals = [0.0; Class::DEGREES.len()];
-        for (degree, total) in Class::DEGREES.into_iter().zip(&mut totals) {
+        let (mut targets, mut support) = (FxHashMap::<u32, (&Example, f32)>::default(), 0.0);
+        for degree in Class::DEGREES {
             examples = &examples[equal_range(examples, |example| example.class.at(degree), class.at(degree))];
             let sample = spread(examples.len(), SAMPLE).map(|at| &examples[at]);
             let scale = examples.len() as f32 / sample.len().max(1) as f32;
-            *total = scale * sample.clone().map(|example| example.weight).sum::<f32>();
-            let prior = if targets.is_empty() { 0.0 } else { SMOOTHING };
-            targets.values_mut().for_each(|(_, probability)| *probability *= prior / (*total + prior));
+            let total = scale * sample.clone().map(|example| example.weight).sum::<f32>();
+            // The loosest degree has all the source's examples, and nothing to be smoothed with.
+            let prior = if targets.is_empty() {
+                support = total;
+                0.0
+            } else {
+                SMOOTHING
+            };
+            targets.values_mut().for_each(|(_, probability)| *probability *= prior / (total + prior));
             for example in sample {
-                targets.entry(example.target).or_insert((example, 0.0)).1 += scale * example.weight / (*total + prior);
+                targets.entry(example.target).or_insert((example, 0.0)).1 += scale * example.weight / (total + prior);
             }
         }
         let mut best: Vec<_> = targets.into_values().filter(|target| target.1 >= LEAST_PROBABILITY).collect();
@@ -148,10 +156,18 @@ impl Templates {
         let template = |(example, probability): (&Example, f32)| {
             let token = |(&word, at)| (at != example.slot).then(|| self.targets.texts.text(word));
             let target = self.rows[example.row].iter().zip(0..).map(token).collect();
-            Template { target, probability, lexical: example.lexical, support: totals[0] }
+            Template { target, probability, lexical: example.lexical, support }
         };
         best.into_iter().map(template).collect()
     }
+}
+
+/// Of `words` with a slot in place of one.
+fn fingerprint(words: &[WordId], slot: usize) -> u64 {
+    let mut template = [0; LONGEST_TARGET];
+    template[..words.len()].copy_from_slice(words);
+    template[slot] = SLOT;
+    hash(&template[..words.len()])
 }
 
 fn equal_range<T, K: Ord>(sorted: &[T], key: impl Fn(&T) -> K, wanted: K) -> Range<usize> {

@@ -63,14 +63,16 @@ pub async fn annotate(
     let AnnotateRequest { lines, known, source, target, timeout_ms, options } = request;
     let deadline = service.deadline(arrived, timeout_ms)?;
     let model = service.models(&deadline).await?.choose(source.as_deref(), target.as_deref())?;
+    let top = options.top;
+    let annotator = Annotator::new(model.source(), model.target(), options)
+        .map_err(|error| Problem::new(Code::InvalidRequest, format!("Correct the options: {error}.")))?;
     let lines = Arc::new(lines);
 
-    let (text, pair, limits) = (lines.clone(), model.clone(), service.clone());
+    let (text, limits) = (lines.clone(), service.clone());
     let survey = service.run_one(Ticket::new(1, &deadline), move || {
-        let mut annotator = Annotator::new(pair.source(), pair.target(), options.clone())
-            .map_err(|error| Problem::new(Code::InvalidRequest, format!("Correct the options: {error}.")))?;
         let tokens = text.iter().map(|line| line.split_whitespace().count().max(1)).sum();
         Problem::check_limit("The number of tokens", tokens, limits.settings.max_words, "max_words")?;
+        let mut annotator = annotator.clone();
         if let Some(known) = &known {
             annotator = annotator.with_known(known.iter().map(String::as_str).collect());
         }
@@ -82,7 +84,7 @@ pub async fn annotate(
                 Translation::empty(word, Status::Silent)
             });
         }
-        let Options { max_characters, .. } = super::translate::options(&limits, words.len(), Some(options.top), None)?;
+        let Options { max_characters, .. } = super::translate::options(&limits, words.len(), Some(top), None)?;
         Ok((annotator, Vec::from_iter(words), Options { max_characters, ..asked }))
     });
     let (annotator, words, options) = survey.await?;
