@@ -22,6 +22,13 @@ impl<T> Default for Rows<T> {
 }
 
 impl<T: Copy> Rows<T> {
+    /// With room for so many rows and items.
+    pub(crate) fn with_capacity(rows: usize, items: usize) -> Self {
+        let mut bounds = Vec::with_capacity(rows + 1);
+        bounds.push(0);
+        Self { bounds, items: Vec::with_capacity(items) }
+    }
+
     /// Sorts items into the `rows` rows that come with them, keeping their order. Reads `items` twice.
     pub(crate) fn grouped(rows: usize, items: impl Iterator<Item = (u32, T)> + Clone) -> Self
     where

@@ -1,4 +1,4 @@
-//! A hash table that is one array, filled once.
+//! A hash table that is two arrays, filled once.
 
 use std::io::{self, Read, Take, Write};
 
@@ -17,71 +17,120 @@ pub const fn mix(state: u64, value: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// Maps 64-bit keys, such as fingerprints, to values. A lookup touches about one cache line.
+/// Maps 64-bit keys, such as fingerprints, to values. It takes one key for another about once in 10^11 lookups.
+///
+/// Most lookups miss, and a miss reads only the tags, which are few enough to stay in the cache.
 #[derive(Clone, Debug)]
 pub struct Table<V: Pod> {
+    /// By group, a byte for each of its slots: 0 if that is vacant, else seven bits of its key and the highest bit.
+    tags: Vec<u64>,
     slots: Vec<Slot<V>>,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, packed)]
 struct Slot<V> {
-    key: u64,
+    /// More bits of its key.
+    check: u32,
     value: V,
 }
 
-const VACANT: u64 = u64::MAX;
+const GROUP: usize = 8;
+const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+const HIGH_BITS: u64 = LOW_BITS << 7;
 
 impl<V: Pod> Table<V> {
-    /// Where `key` is, or would go.
-    fn place(&self, key: u64) -> usize {
-        let scattered = (key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let mut at = ((u128::from(scattered) * self.slots.len() as u128) >> 64) as usize;
-        while { self.slots[at].key } != key && { self.slots[at].key } != VACANT {
-            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+    /// The slot that has `key`, or else the vacant one that it would go to, with its tag and check.
+    #[inline]
+    fn place(&self, key: u64) -> Result<usize, (usize, u64, u32)> {
+        let scattered = mix(0, key);
+        let mut group = ((u128::from(scattered) * self.tags.len() as u128) >> 64) as usize;
+        let (tag, check) = (scattered & 0x7f | 0x80, (key ^ key >> 32) as u32);
+        loop {
+            let (tags, slot) = (self.tags[group], |bits: u64| group * GROUP + bits.trailing_zeros() as usize / 8);
+            let differences = tags ^ (tag * LOW_BITS);
+            let mut alike = differences.wrapping_sub(LOW_BITS) & !differences & HIGH_BITS;
+            while alike != 0 {
+                if { self.slots[slot(alike)].check } == check {
+                    return Ok(slot(alike));
+                }
+                alike &= alike - 1;
+            }
+            if !tags & HIGH_BITS != 0 {
+                return Err((slot(!tags & HIGH_BITS), tag, check));
+            }
+            group = if group + 1 == self.tags.len() { 0 } else { group + 1 };
         }
-        at
     }
 
+    #[inline]
     pub fn get(&self, key: u64) -> Option<V> {
-        let slot = self.slots[self.place(key)];
-        (slot.key != VACANT).then_some(slot.value)
+        self.place(key).ok().map(|at| self.slots[at].value)
     }
 
     /// Whether all values pass a test.
     pub fn all(&self, test: impl Fn(V) -> bool) -> bool {
-        self.slots.iter().fold(true, |all, slot| all & ((slot.key == VACANT) | test(slot.value)))
+        let tags: &[u8] = bytemuck::cast_slice(&self.tags);
+        tags.iter().zip(&self.slots).fold(true, |all, (&tag, slot)| all & ((tag < 0x80) | test(slot.value)))
+    }
+
+    /// Of at most so many `entries`. Of those with one key, the last counts.
+    pub fn new(most: usize, entries: impl IntoIterator<Item = (u64, V)>) -> Self {
+        let groups = most * 3 / 2 / GROUP + 1;
+        let mut table = Self { tags: vec![0; groups], slots: bytemuck::zeroed_vec(groups * GROUP) };
+        for (key, value) in entries.into_iter().take(most) {
+            match table.place(key) {
+                Ok(at) => table.slots[at].value = value,
+                Err((at, tag, check)) => {
+                    table.tags[at / GROUP] |= tag << (at % GROUP * 8);
+                    table.slots[at] = Slot { check, value };
+                }
+            }
+        }
+        table
     }
 }
 
 impl<V: Pod> Default for Table<V> {
     fn default() -> Self {
-        Self::from_iter([])
+        Self::new(0, [])
     }
 }
 
 impl<V: Pod> FromIterator<(u64, V)> for Table<V> {
     fn from_iter<I: IntoIterator<Item = (u64, V)>>(entries: I) -> Self {
         let entries = Vec::from_iter(entries);
-        // Most lookups miss, and linear probing misses slowly in a fuller table.
-        let mut table = Self { slots: vec![Slot { key: VACANT, value: V::zeroed() }; entries.len() * 2 + 1] };
-        for (key, value) in entries {
-            let at = table.place(key);
-            table.slots[at] = Slot { key, value };
-        }
-        table
+        Self::new(entries.len(), entries)
     }
 }
 
 impl<V: Pod> Stored for Table<V> {
-    const LAYOUT: u64 = named(Vec::<V>::LAYOUT, "Table");
+    const LAYOUT: u64 = named(Vec::<V>::LAYOUT, "TaggedTable");
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.tags.write(out)?;
         self.slots.write(out)
     }
 
     fn read(input: &mut Take<&mut dyn Read>) -> io::Result<Self> {
         // A lookup would never end in a full table.
-        checked(Self { slots: Vec::read(input)? }, |table| table.slots.iter().any(|slot| slot.key == VACANT))
+        checked(Self { tags: Vec::read(input)?, slots: Vec::read(input)? }, |Self { tags, slots }| {
+            slots.len() == tags.len() * GROUP && tags.iter().any(|tags| !tags & HIGH_BITS != 0)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_what_was_put_in_and_nothing_else() {
+        for len in [0, 1, 5, 6, 1000] {
+            let table: Table<u32> = (0..len).map(|key| (u64::from(key) << 16, key)).chain([(0, 7)]).collect();
+            assert_eq!(table.get(0), Some(7));
+            assert!((1..len).all(|key| table.get(u64::from(key) << 16) == Some(key)));
+            assert!((1..5000).all(|key| table.get(key).is_none()));
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Rows, stored};
-use crate::text::Symbol;
+use crate::text::{Symbol, common_prefix};
 
 /// A prefix of some key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,9 @@ impl Trie {
 
     /// `keys` are sorted and distinct.
     pub fn new(keys: &Rows<Symbol>) -> Self {
-        let mut nodes = vec![Node::zeroed()];
+        let shared: usize = keys.iter().zip(keys.iter().skip(1)).map(|(a, b)| common_prefix(a, b)).sum();
+        let mut nodes = Vec::with_capacity(1 + keys.items().len() - shared);
+        nodes.push(Node::zeroed());
         // Depth first, so that the unbranched end of a key shares a cache line or two.
         let mut open = vec![(0, 0, 0..keys.len() as u32)];
         while let Some((node, depth, mut below)) = open.pop() {
