@@ -99,7 +99,8 @@ impl Annotator {
     /// By default, that number follows from the table's size.
     pub fn with_templates(self, templates: impl Into<Arc<Templates>>, rare: Option<u32>) -> Self {
         let templates = templates.into();
-        Self { rare: rare.unwrap_or_else(|| templates.rare()), templates: Some(templates), ..self }
+        let (rare, offers) = (rare.unwrap_or_else(|| templates.rare()), self.offers.for_phrases());
+        Self { rare, offers, templates: Some(templates), ..self }
     }
 
     /// `line` as one line that is safe for the decoder, with candidates on the words that it does not know.

@@ -11,8 +11,10 @@ use crate::{Options, Translation};
 
 /// The chance that a word stays, where the model does not think it worth a mention.
 const SLIGHT: f32 = 0.002;
-/// A spoiled name does more harm than an untranslated word, so the odds of staying count this many times.
+/// A spoiled name does more harm than an untranslated word, so the odds of staying count this many times;
+/// and more in lower-cased text, where no capital shows a name, unless the offers become phrases with weights of their own.
 const CAUTION: f32 = 1.7;
+const BLIND_CAUTION: f32 = 5.0;
 /// Translations with less than this share of the best offer's probability are left out.
 const CUT_OFF: f32 = 0.05;
 
@@ -62,12 +64,18 @@ impl Offer {
 pub struct Offers {
     target: Casing,
     top: usize,
+    blind_caution: f32,
 }
 
 impl Offers {
     /// Will offer up to `top` translations, and the word itself.
     pub fn new(target: &str, top: usize) -> Self {
-        Self { target: Casing::new(target), top }
+        Self { target: Casing::new(target), top, blind_caution: BLIND_CAUTION }
+    }
+
+    /// For offers that become [phrases](super::phrases).
+    pub fn for_phrases(self) -> Self {
+        Self { blind_caution: CAUTION, ..self }
     }
 
     /// What to ask the model: enough candidates to see how it rates the word itself.
@@ -93,13 +101,14 @@ impl Offers {
             return Vec::new();
         }
         let (key, mut itself, mut offers) = (self.target.key(word), Offer::itself(word, SLIGHT), Vec::<Offer>::new());
+        let caution = if lower && !word.contains(char::is_uppercase) { self.blind_caution } else { CAUTION };
         for candidate in translation.candidates.iter().filter(|candidate| candidate.confidence > 0.0) {
             let text = text::clean(&candidate.text);
             let text = if lower { self.target.lower(&text) } else { text };
             let (probability, preceded_by) = (candidate.confidence, candidate.preceded_by.clone());
             if candidate.method == Method::Copy || self.target.key(&text) == key {
                 itself.probability =
-                    (CAUTION * probability / (1.0 + (CAUTION - 1.0) * probability)).max(itself.probability);
+                    (caution * probability / (1.0 + (caution - 1.0) * probability)).max(itself.probability);
             } else if !text.is_empty() && offers.iter().all(|offer| offer.text != text) {
                 offers.push(Offer { text: text.into(), probability, stays: false, preceded_by });
             }
@@ -154,6 +163,13 @@ pub(super) mod tests {
     fn a_confident_translation_leads_and_the_word_is_still_offered() {
         let candidates = [("Garden", 0.8), ("garden", 0.1), ("yard", 0.1), (" ", 0.1), ("guard", 0.001)];
         assert_eq!(texts("gärtchen", &candidates), ["garden", "yard", "gärtchen"]);
+    }
+
+    #[test]
+    fn a_word_stays_more_readily_where_no_capital_could_show_a_name() {
+        let first =
+            |word, lower| Offers::new("en", 5).of(word, &inferred(&[("field", 0.5), (word, 0.2)]), lower)[0].stays;
+        assert_eq!([first("feld", true), first("feld", false), first("Feld", true)], [true, false, false]);
     }
 
     #[test]

@@ -96,12 +96,11 @@ impl Finder<'_> {
                     found = vec![(whole, term)];
                 }
             }
-            for (place, Translation { word, status, mut candidates, .. }) in found {
+            for (place, mut answer) in found {
+                answer.trim(self.options);
+                let Translation { word, status, candidates, .. } = answer;
                 let start = characters + text[read..place.start].chars().count();
                 (read, characters) = (place.end, start + word.chars().count());
-                candidates.retain(|candidate| candidate.confidence >= self.options.min_confidence);
-                candidates.truncate(self.options.top);
-                let status = if status == Status::Inferred && candidates.is_empty() { Status::Silent } else { status };
                 spans.push(Span { start, end: characters, word, status, candidates });
             }
         }

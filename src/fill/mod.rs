@@ -11,7 +11,6 @@ use std::ops::Range;
 use std::path::Path;
 
 use document::Document;
-use rayon::prelude::*;
 
 use crate::lexicon::formats::catalogue::Languages;
 use crate::lexicon::language::Wanted;
@@ -90,7 +89,8 @@ pub fn fill(
         let edits = (gap.write)(&suggestions.collect::<Option<Vec<_>>>()?)?;
         edits.iter().all(|edit| document.can_hold(&edit.text)).then_some((gap.line, edits))
     };
-    let (lines, edits): (Vec<_>, Vec<_>) = gaps.all.par_iter().filter_map(edits).unzip();
+    let found = model.par_map(&gaps.all, |gap| gap.originals.first().map_or("", |original| original), edits);
+    let (lines, edits): (Vec<_>, Vec<_>) = found.into_iter().flatten().unzip();
     let bytes = document.encode(&apply(&document.text, 0..document.text.len(), edits.into_iter().flatten().collect()));
     Ok(Filled { bytes, left: gaps.all.len() - lines.len(), lines, mark: gaps.mark })
 }

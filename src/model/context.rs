@@ -13,9 +13,9 @@ use crate::translation::{Candidate, Method, Question, Status};
 use crate::{Deadline, Options, Translation};
 
 /// The log-odds that a word stays, as a line in the log-odds of the model's confidences. See `bench/tune.py`.
-const STAY_BIAS: f32 = -0.66;
-const STAY_PER_COPY: f32 = 0.93;
-const STAY_PER_RIVAL: f32 = -0.15;
+const STAY_BIAS: f32 = -0.55;
+const STAY_PER_COPY: f32 = 0.96;
+const STAY_PER_RIVAL: f32 = -0.06;
 /// The chance that a word is a name after all if its best translation is wrong. A lexicon with no names cannot tell.
 const UNSUSPECTED: f32 = 0.1;
 /// The chance that a word with a capital is a name that stays, however sure the model is of a translation;
