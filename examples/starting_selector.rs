@@ -1,10 +1,11 @@
 //! Trains the starting selector on the lexicons that `scripts/starting_selector.py` has made.
 //!
-//! Each argument after the output file is `SOURCE,TARGET,ROLE=FILE,…`, where a role may also be `vocabulary`.
+//! Each argument after the output file is `SOURCE,TARGET,ROLE=FILE,…`, where a role may also be `vocabulary` or `encoder`.
 
 use std::path::Path;
 
 use analogon::lexicon::{self, ReadOptions};
+use analogon::meaning::Space;
 use analogon::model::{BuildSettings, Recipe, Role, Source, train_starting_selector};
 use analogon::progress::Progress;
 use anyhow::Context;
@@ -26,6 +27,7 @@ fn recipe(argument: &str) -> anyhow::Result<Recipe> {
             Some(&role) => {
                 recipe.sources.push(Source { name: String::new(), role, lexicon: lexicon::read(&[path], &options)?.0 })
             }
+            None if role == "encoder" => recipe.space = Some(Space::of_encoder(path, &Progress::default())?),
             None => recipe.vocabulary = lexicon::read_vocabulary(Path::new(path), &options)?.0,
         }
     }

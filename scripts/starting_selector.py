@@ -2,8 +2,9 @@
 
     pip install babel polib wordfreq==3.1.1 && python3 scripts/starting_selector.py target/starting
 
-The lexicons come from the catalogues of Django, Wagtail and JupyterLab (BSD licences), and from the names in Unicode's
-CLDR. Some have wordfreq's English words as their vocabulary. The file holds feature names and numbers, and none of their text.
+The lexicons come from the catalogues of Django, Wagtail and JupyterLab (BSD licences) and Spyder (MIT), and from the
+names in Unicode's CLDR. Some have wordfreq's English words as their vocabulary, and some the encoder LaBSE (Apache 2.0),
+which is downloaded. The file holds feature names and numbers, and none of their text.
 """
 
 import argparse
@@ -19,9 +20,11 @@ from babel import Locale
 from wordfreq import top_n_list, word_frequency
 
 ROOT = Path(__file__).resolve().parent.parent
-WEB = ["django==5.2", "wagtail==7.0"]
-JUPYTER = ["de-DE", "fr-FR", "pl-PL", "zh-CN", "ru-RU", "es-ES", "ja-JP"]
-WEB_MEMORIES = ["cs", "fi", "nl", "tr", "it"]
+PROGRAMS = ["django==5.2", "wagtail==7.0", "spyder==6.0.7"]
+ENCODER = "encoder=sentence-transformers/LaBSE"
+JUPYTER = ["de-DE", "fr-FR", "pl-PL", "zh-CN", "ru-RU", "es-ES", "ja-JP", "uk-UA", "pt-BR", "ko-KR"]
+WEB_MEMORIES = ["cs", "fi", "nl", "tr", "it", "de", "pl", "sv"]
+SPYDER = ["de", "fr", "pl", "zh", "ru", "es", "ja"]
 ALIGNED = ["fr", "es", "it", "pt_BR", "de", "nl", "sv", "pl", "ru", "fi", "tr", "ro"]
 GLOSSARIES = ["fr", "de", "pl", "es"]
 NAMES = ["zh", "ja", "ru", "el", "ko", "ar", "hi"]
@@ -37,7 +40,7 @@ class Maker:
         self.folder, self.analogon, self.random = folder, analogon, random.Random(1)
         packs = [f"jupyterlab-language-pack-{tag}==4.4.*" for tag in JUPYTER]
         download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", str(folder)]
-        subprocess.run([*download, *WEB, *packs], check=True)
+        subprocess.run([*download, *PROGRAMS, *packs], check=True)
         counts = ((word, str(round(word_frequency(word, "en") * 1e9))) for word in top_n_list("en", 150_000))
         self.vocabulary = self.write("vocabulary", "english", counts)
 
@@ -78,8 +81,9 @@ class Maker:
                 dictionary = self.aligned(self.messages("[Dw]", language), "en", language)
                 inputs.append(self.write("dictionary", f"dictionary-{language}", dictionary))
             yield ",".join(["en", language, *inputs])
-        for language in WEB_MEMORIES:
-            yield f"en,{language}," + self.write("memory", f"memory-{language}", self.messages("[Dw]", language))
+        for name, wheels, languages in ("web", "[Dw]", WEB_MEMORIES), ("spyder", "spyder", SPYDER):
+            for language in languages:
+                yield f"en,{language}," + self.write("memory", f"{name}-{language}", self.messages(wheels, language))
 
     def glossaries(self) -> Iterator[str]:
         for at, language in enumerate(GLOSSARIES):
@@ -90,7 +94,10 @@ class Maker:
             yield ",".join([language, "en", *inputs])
 
     def words(self) -> Iterator[str]:
-        """Into English, with and without a vocabulary, and out of it. Every third has many names that are copied."""
+        """Into English, with and without a vocabulary, and out of it. Every third has many names that are copied.
+
+        The largest of each language is also given the encoder.
+        """
         for at, language in enumerate(ALIGNED):
             pairs = self.aligned([(b, a) for a, b in self.messages("", language)], language, "en")
             for turn, size in enumerate(SIZES, at):
@@ -105,6 +112,9 @@ class Maker:
                     yield ",".join(
                         [language, "en", self.write("dictionary", name, chosen), *[self.vocabulary][: turn % 2]]
                     )
+                if size == SIZES[-1]:
+                    encoded = self.write("dictionary", f"encoded-{language}", chosen)
+                    yield ",".join([language, "en", encoded, self.vocabulary, ENCODER])
 
     def names(self) -> Iterator[str]:
         def of(language: str) -> dict[str, str]:
@@ -129,7 +139,8 @@ def main() -> None:
     given.folder.mkdir(parents=True, exist_ok=True)
     programs = given.programs or ROOT / "target/release"
     if not given.programs:
-        subprocess.run(["cargo", "build", "--release", "--bins", "--examples"], cwd=ROOT, check=True)
+        build = ["cargo", "build", "--release", "--bins", "--examples", "--features=encoder"]
+        subprocess.run(build, cwd=ROOT, check=True)
     maker = Maker(given.folder.resolve(), [str(programs / "analogon")])
     lexicons = [*maker.memories(), *maker.glossaries(), *maker.words(), *maker.names()]
     trainer = programs / "examples/starting_selector"

@@ -169,6 +169,10 @@ impl Methods {
     pub fn contains(self, method: Method) -> bool {
         self.bits >> method as u32 & 1 == 1
     }
+
+    pub(crate) fn with(self, method: Method) -> Self {
+        Self { bits: self.bits | 1 << method as u32 }
+    }
 }
 
 impl FromIterator<Method> for Methods {

@@ -19,7 +19,7 @@ const NULL_PRIOR: f32 = 0.15;
 /// Added to each word's total, so that a rare word is sure of nothing.
 const SMOOTHING: f32 = 1.0;
 /// Two tokens are linked if the mean of the two directions' posteriors exceeds this.
-const LINKED: f32 = 0.4;
+const LINKED: f32 = 0.35;
 /// A state with less of the probability than this is not followed.
 const NEGLIGIBLE: f32 = 1e-5;
 

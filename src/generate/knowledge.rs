@@ -9,6 +9,9 @@ use crate::store::stored;
 use crate::text::Symbol;
 use crate::translation::{Method, Methods};
 
+/// The words that a rule may be tried on in vain for each that it translates.
+const PATIENCE: f32 = 20_000.0;
+
 stored! {
     pub struct Knowledge {
         /// The lexicon's pairs, and the word pairs that its terms teach.
@@ -23,7 +26,12 @@ stored! {
 }
 
 impl Knowledge {
-    pub fn learn(pairs: Vec<KeyPair>, vocabulary: &Frequencies, without: Methods) -> Self {
+    /// Where the pairs `are_transliterations`, the speller leaves little for the other generators to find.
+    pub fn learn(pairs: Vec<KeyPair>, vocabulary: &Frequencies, without: Methods, are_transliterations: bool) -> Self {
+        let (without, patience) = match are_transliterations && !without.contains(Method::Spelling) {
+            true => (without.with(Method::Neighbour).with(Method::Compound), PATIENCE / 100.0),
+            false => (without, PATIENCE),
+        };
         let own = Dictionary::new(pairs.clone());
         let (mut phrases, taught) = timed("phrases", || Phrases::learn(&own));
         let dictionary = match taught.is_empty() || without.contains(Method::Phrase) {
@@ -39,7 +47,7 @@ impl Knowledge {
                 phrases.index_terms(&dictionary);
                 let language = || timed("language", || TargetLanguage::learn(&dictionary, vocabulary));
                 let affinity = || timed("affinity", || Affinity::learn(&dictionary));
-                (timed("rules", || Rules::induce(&dictionary)), rayon::join(language, affinity))
+                (timed("rules", || Rules::induce(&dictionary, patience)), rayon::join(language, affinity))
             },
         );
         Self { dictionary, language, affinity, phrases, rules, generators }

@@ -22,6 +22,9 @@ impl Generator for Lookalikes {
     }
 
     fn propose(&self, query: &Query, (): &mut (), pool: &mut Pool) {
+        if query.is_term {
+            return;
+        }
         propose_hyphenations(query, pool);
         let (word, language) = (query.key, &query.knowledge.language);
         let (likeness, mut found) = (Likeness::new(word), Vec::new());

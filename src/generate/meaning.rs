@@ -39,6 +39,10 @@ features! {
         /// Its cosine with the translations of the words that are like the word: in meaning, and in form.
         with_neighbours: f32 = ABSENT,
         with_relatives: f32 = ABSENT,
+        /// The first of those, less its cosine with these words themselves: how far they move towards it when translated.
+        shift: f32 = ABSENT,
+        /// Minus the logarithm of its place among the nearest target words.
+        rank: f32 = -5.0,
         /// The word's greatest cosine with a word that it translates, less that with the nearest known word.
         origin_lead: f32 = ABSENT,
         /// The share of the nearest target words that start as it does.
@@ -56,6 +60,8 @@ features! {
         /// A name's nearest target word is spelled like it, and its known neighbours stay as they are.
         likeness: f32,
         copied: f32,
+        /// The log-odds that it stays as it is, by its vector alone.
+        staying: f32,
     }
 }
 
@@ -237,7 +243,9 @@ impl Meanings {
             nearest_known: nearest_known.unwrap_or(ABSENT),
             likeness: nearest.first().map_or(0.0, |link| Likeness::new(query.key).ratio(&targets.words[link.to])),
             copied: copied.map(|(_, share)| share).sum(),
+            staying: placement.map_or(0.0, |found| self.bridge.staying(&found.vector)),
         };
+        let start = self.bridge.centre_of_known(neighbours.iter().zip(shares(&neighbours)).take(KNOWN));
         let shares = shares(&nearest[..nearest.len().min(SCALE)]);
         for (text, proposal) in pool.texts.iter().zip(&mut pool.proposals) {
             let clues = &mut proposal.clues.meaning;
@@ -251,14 +259,19 @@ impl Meanings {
                 clues.placed = placed;
                 [clues.with_neighbours, clues.with_relatives] =
                     centres.each_ref().map(|centre| centre.as_ref().map_or(ABSENT, |centre| dot(centre, &vector)));
+                if let Some(start) = start.as_ref().filter(|_| clues.with_neighbours > ABSENT) {
+                    clues.shift = clues.with_neighbours - dot(start, &vector);
+                }
                 if let Some((placement, best)) = placement.zip(nearest_target) {
                     clues.cosine = dot(&placement.mapped, &vector);
                     clues.csls_lead = clues.cosine - handicap - best;
+                    clues.rank =
+                        -(nearest.partition_point(|link| link.weight > best + clues.csls_lead + 0.005) as f32).ln_1p();
                 }
             }
             if let Some((placement, best)) = placement.zip(nearest_known).filter(|_| proposal.attestation.uses > 0) {
                 let origins =
-                    query.knowledge.dictionary.origins(text).filter(|&origin| origin != query.key).take(ORIGINS);
+                    query.knowledge.dictionary.origins(text).1.filter(|&origin| origin != query.key).take(ORIGINS);
                 let leads = origins
                     .filter_map(|origin| Some(dot(&known.vector(known.find(origin)?), &placement.vector) - best));
                 clues.origin_lead = leads.fold(ABSENT, f32::max);

@@ -24,6 +24,7 @@ mod pool;
 mod query;
 mod reason;
 mod spelling;
+mod style;
 mod taught;
 mod two_steps;
 mod word_list;
@@ -35,9 +36,11 @@ pub use knowledge::Knowledge;
 pub use language::{Attestation, TargetLanguage, words_of};
 pub use neighbourhood::{Hint, Neighbourhood, Surroundings, Witness};
 pub use ngram::NGram;
-pub use phrase::{TermFit, TermScorer, ending, is_balanced, is_term, offset, split};
+pub use phrase::{Form, TermFit, TermScorer, is_balanced, is_term, offset, split};
 pub use pool::{Gloss, Pool, Proposal};
 pub use query::{Consultant, Offer, Query};
+pub use spelling::are_transliterations;
+pub use style::Style;
 pub use word_list::{Frequencies, WordCounts};
 
 // In the order in which they run. The cheap and dependable come first, so that a short deadline still gets them.

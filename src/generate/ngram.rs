@@ -150,7 +150,9 @@ impl NGram {
         let mut score = 0.0;
         loop {
             let (back_off, arcs) = self.arcs(*state);
-            if let Ok(found) = arcs.binary_search_by_key(&symbol, |arc| arc.symbol) {
+            // Where symbols are numbered without gaps, each has its own place among those with no context.
+            let own = Some(symbol as usize).filter(|&at| arcs.get(at).is_some_and(|arc| arc.symbol == symbol));
+            if let Some(found) = own.or_else(|| arcs.binary_search_by_key(&symbol, |arc| arc.symbol).ok()) {
                 *state = arcs[found].next;
                 return score + arcs[found].log_probability;
             }

@@ -1,6 +1,6 @@
 //! What a generator is given to work from.
 
-use super::{Binding, Knowledge, Neighbourhood};
+use super::{Binding, Knowledge, Neighbourhood, Style};
 use crate::Deadline;
 use crate::search::Lookup;
 use crate::text::Symbol;
@@ -9,6 +9,7 @@ use crate::text::Symbol;
 pub struct Query<'a> {
     pub key: &'a [Symbol],
     pub is_term: bool,
+    pub style: Style,
     pub knowledge: &'a Knowledge,
     /// The knowledge's dictionary, under the glossary.
     pub lexicon: Lookup<'a>,

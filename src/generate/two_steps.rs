@@ -10,7 +10,7 @@ use crate::text::Symbol;
 use crate::translation::Method;
 
 /// Forms that are tried between, paths to each, and rules from each.
-const MIDDLES: usize = 4;
+const MIDDLES: usize = 3;
 const FIRST_PATHS: usize = 5;
 const SECOND_RULES: usize = 5;
 /// Two steps take only alternations that translate one form in so many.

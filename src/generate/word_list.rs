@@ -43,8 +43,10 @@ impl Frequencies {
         let mut words: Vec<&[Symbol]> = vocabulary.words.iter().chain(others).collect();
         words.par_sort();
         words.dedup();
-        let spellings: Rows<Symbol> = words.into_iter().collect();
-        let (numbers, trie) = rayon::join(|| spellings.iter().map(hash).zip(0..).collect(), || Trie::new(&spellings));
+        let mut spellings = Rows::with_capacity(words.len(), words.iter().map(|word| word.len()).sum());
+        words.into_iter().for_each(|word| _ = spellings.push_slice(word));
+        let numbers = || Table::new(spellings.len(), spellings.iter().map(hash).zip(0..));
+        let (numbers, trie) = rayon::join(numbers, || Trie::new(&spellings));
         let mut all =
             Self { counts: vec![0.0; spellings.len()], list: Arc::new(WordList { numbers, trie, spellings }) };
         vocabulary.words.iter().zip(&vocabulary.counts).for_each(|(word, &count)| all.add(word, count as f32));

@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::alignment::align;
 use super::contexts::Link;
-use super::dense::Dense;
+use super::dense::{Dense, add, dot, normalise};
 use super::space::{Space, Unstored};
 use super::survey::Survey;
 use super::vectors::{Projection, Vectors};
-use crate::numeric::spread;
+use crate::numeric::{sigmoid, spread};
 use crate::search::{Dictionary, FormId};
 use crate::store::{hash, stored};
 use crate::text::{self, Symbol};
@@ -57,6 +57,8 @@ stored! {
         /// How often the nearest target word was right, and the nearest known word's first translation.
         pub target_trust: f32,
         pub known_trust: f32,
+        /// The weights that tell from its vector whether a word is its own translation, and last their bias.
+        staying: Vec<f32>,
         space: Unstored<OnceLock<Space>>,
         /// The latest, and those before.
         recent: Unstored<Mutex<[Placements; 2]>>,
@@ -97,7 +99,10 @@ impl Bridge {
         }
         let (reduction, space) = (survey.reduction.clone(), Unstored(survey.space.clone().into()));
         let (target_trust, known_trust, recent) = (0.0, 0.0, Unstored::default());
-        let bridge = Self { reduction, map, known, targets, handicaps, target_trust, known_trust, space, recent };
+        let stays: Vec<bool> = placed.iter().map(|one| !is_changed(&one)).collect();
+        let staying = probe(&known, &stays);
+        let bridge =
+            Self { reduction, map, known, targets, handicaps, target_trust, known_trust, staying, space, recent };
 
         // With few words to try, an encoder is taken to be fair, and a map made from so few to be poor.
         let (mut by_target, mut by_known) = (if shared { 4.0 } else { 0.5 }, 0.5);
@@ -116,8 +121,26 @@ impl Bridge {
     fn is_valid(&self) -> bool {
         let Self { reduction, map, known, targets, handicaps, .. } = self;
         handicaps.len() == targets.len()
+            && self.staying.len() == known.width() + 1
             && reduction.as_ref().is_none_or(|reduction| reduction.widths().1 == known.width())
             && map.as_ref().map_or(targets.is_empty(), |map| map.widths() == (known.width(), targets.width()))
+    }
+
+    pub fn has_encoder(&self) -> bool {
+        self.reduction.is_some()
+    }
+
+    /// The log-odds that a word with this vector is its own translation.
+    pub fn staying(&self, vector: &[f32]) -> f32 {
+        log_odds(&self.staying, vector)
+    }
+
+    /// The direction among the target words of some known words, each with a weight.
+    pub fn centre_of_known<'l>(&self, words: impl Iterator<Item = (&'l Link, f32)>) -> Option<Vec<f32>> {
+        let mut sum = Dense::zeros(1, self.known.width());
+        words.for_each(|(link, weight)| add(&mut sum.values, weight, &self.known.vector(link.to)));
+        normalise(&mut sum.values);
+        Some(self.map.as_ref()?.apply(sum).values)
     }
 
     /// Gives a bridge that was read from a file its space, which must be open.
@@ -207,4 +230,24 @@ fn hubness(targets: &Vectors, sources: &Vectors) -> Vec<f32> {
         .par_chunks(64)
         .flat_map_iter(|some| sources.nearest(&targets.select(some.iter().copied()), &[], HUB_NEAREST));
     nearest.map(|links| 0.5 * links.iter().map(|link| link.weight).sum::<f32>() / links.len().max(1) as f32).collect()
+}
+
+fn log_odds(weights: &[f32], vector: &[f32]) -> f32 {
+    weights.split_last().map_or(0.0, |(bias, weights)| bias + dot(weights, vector))
+}
+
+/// Logistic regression from the vectors to their `labels`.
+fn probe(vectors: &Vectors, labels: &[bool]) -> Vec<f32> {
+    const STEPS: usize = 60_000;
+    let (mut weights, mut random) = (vec![0.0; vectors.width() + 1], fastrand::Rng::with_seed(1));
+    let steps = STEPS.min(8 * labels.len());
+    for step in 0..steps {
+        let word = random.usize(..labels.len());
+        let vector = vectors.vector(word as u32);
+        let error = f32::from(labels[word]) - sigmoid(log_odds(&weights, &vector));
+        let change = 0.4 * (1.0 - step as f32 / steps as f32) * error;
+        add(&mut weights[..vector.len()], change, &vector);
+        weights[vector.len()] += 0.05 * change;
+    }
+    weights
 }

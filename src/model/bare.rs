@@ -29,7 +29,8 @@ impl<'a> Bare<'a> {
     }
 
     fn unmarked(source: &'a str, target: &'a str) -> Self {
-        let [source, target] = marks(source, target).map(|marks| marks.term);
+        let terms = marks(source, target).map(|marks| marks.term);
+        let [source, target] = appendices(terms).map_or(terms, |both| both.map(|marks| marks.term));
         let (from, to) = (Mask::of(source), Mask::of(target));
         let is_code = !from.is_empty() && text::is_copied(source);
         match from.masked().zip(from.masked_translation(&to)).filter(|_| !is_code) {
@@ -48,4 +49,11 @@ pub fn marks<'a>(source: &'a str, target: &'a str) -> [Marks<'a>; 2] {
     let (from, to) = (Marks::around(source), Marks::around(target));
     let is_abbreviation = from.after == "." && to.is_empty() && !from.term.contains(' ');
     if from.is_empty() || is_abbreviation { [source, target].map(Marks::none) } else { [from, to] }
+}
+
+/// The placeholder that is appended to each of two terms, if it is the same one.
+pub fn appendices(terms: [&str; 2]) -> Option<[Marks<'_>; 2]> {
+    let both = [Marks::appendix(terms[0])?, Marks::appendix(terms[1])?];
+    let [from, to] = both.map(|marks| text::protected_spans(marks.after).pop().map(|span| &marks.after[span]));
+    (from == to).then_some(both)
 }

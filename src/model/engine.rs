@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use crate::Deadline;
-use crate::generate::{Binding, Buffers, Consultant, Knowledge, Neighbourhood, Offer, Pool, Query, is_term};
+use crate::generate::{Binding, Buffers, Consultant, Knowledge, Neighbourhood, Offer, Pool, Query, Style, is_term};
 use crate::search::{FormId, Glossary, Lookup};
 use crate::select::{Ranked, Selector, Shortlist};
 use crate::store::stored;
@@ -23,6 +23,8 @@ stored! {
         pub knowledge: Knowledge,
         pub words: Selector,
         pub terms: Selector,
+        /// Whether its selectors were told how each key was written.
+        pub reads_style: bool,
     }
 }
 
@@ -54,6 +56,7 @@ pub struct Task<'a> {
     pub glossary: &'a Glossary,
     /// The term's acronyms, which are copied if they are unknown.
     pub acronyms: &'a [Vec<Symbol>],
+    pub style: Style,
     pub explain: bool,
     /// Whether to ignore the key's own entry.
     pub second_opinion: bool,
@@ -98,6 +101,7 @@ impl<'a> Task<'a> {
             general,
             glossary,
             acronyms: &[],
+            style: Style::default(),
             explain: false,
             second_opinion: false,
             deadline,
@@ -110,7 +114,8 @@ impl<'a> Task<'a> {
 
     /// The same task for the general dictionaries' engine.
     pub fn of_general(self) -> Option<Self> {
-        self.general.map(|Engine { knowledge, words, terms }| Self { knowledge, words, terms, general: None, ..self })
+        let (Engine { knowledge, words, terms, .. }, style) = (self.general?, Style::default());
+        Some(Self { knowledge, words, terms, general: None, style, ..self })
     }
 
     /// Generates and describes: fills the workspace's pool and shortlist.
@@ -142,6 +147,7 @@ impl<'a> Task<'a> {
         let query = Query {
             key,
             is_term: is_term(key),
+            style: self.style,
             knowledge: self.knowledge,
             lexicon: self.lexicon(),
             neighbourhood,
@@ -150,7 +156,7 @@ impl<'a> Task<'a> {
             second_opinion: self.second_opinion,
             deadline: self.deadline,
             consultant: &InnerWords {
-                task: Self { explain: false, second_opinion: false, ..self },
+                task: Self { style: Style::default(), explain: false, second_opinion: false, ..self },
                 work: RefCell::new(inner),
             },
         };
@@ -164,7 +170,7 @@ impl<'a> Task<'a> {
         self.shortlist(key, work);
         let selector = if is_term(key) { self.terms } else { self.words };
         if selector.reads_patterns() {
-            work.shortlist.find_patterns(key, &work.pool);
+            work.shortlist.find_patterns(key, self.style, &work.pool);
         }
         selector.rank(&mut work.shortlist, &mut work.ranking);
     }

@@ -9,10 +9,9 @@ use super::decisions::Overlay;
 use super::engine::Task;
 use super::infer::Unknown;
 use super::keys::Keys;
-use super::material::EntryRef;
+use super::material::{EntryRef, Words};
 use super::reading::Reading;
 use super::train::Training;
-use crate::generate::WordCounts;
 use crate::meaning::Survey;
 use crate::progress::Progress;
 use crate::text::{self, Shortcut};
@@ -46,7 +45,6 @@ impl Opinion<'_> {
 pub struct Examiner<'a> {
     pub model: &'a Model,
     keys: Keys,
-    vocabulary: WordCounts,
     survey: Option<Survey<'a>>,
     overlay: Overlay,
 }
@@ -54,11 +52,9 @@ pub struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     pub fn new(model: &'a Model) -> Self {
         let keys = Keys::new(model.entries(), &model.casings.target, |entry| Self::examines(model, entry));
-        let has_vocabulary = model.learned.general.is_none();
-        let vocabulary = has_vocabulary.then(|| model.material.vocabulary.keyed(&model.casings.target));
         let survey = super::meaning::survey(&model.material, model.entries(), &Progress::default());
         let survey = survey.inspect_err(|error| tracing::error!("the encoder failed: {error}")).ok().flatten();
-        Self { model, keys, vocabulary: vocabulary.unwrap_or_default(), survey, overlay: model.first_overlay() }
+        Self { model, keys, survey, overlay: model.first_overlay() }
     }
 
     fn examines(model: &Model, entry: &EntryRef) -> bool {
@@ -81,7 +77,8 @@ impl<'a> Examiner<'a> {
 
     /// Learns without some sorted `forms`, and translates each of their source texts.
     pub fn opinions(&self, forms: &[u32], explain: bool, progress: &Progress) -> Vec<Opinion<'a>> {
-        let Self { model, keys, vocabulary, .. } = self;
+        let (Self { model, keys, .. }, none) = (self, Words::default());
+        let vocabulary = if model.learned.general.is_none() { &model.material.vocabulary } else { &none };
         let (engine, general) = (&model.learned.engine, model.learned.general.as_ref());
         let (binding, settings, survey) = (&model.learned.binding, model.settings(), self.survey.as_ref());
         let fold = Training {

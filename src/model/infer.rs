@@ -9,6 +9,7 @@ use super::engine::{Task, Workspace};
 use super::material::EntryRef;
 use super::reading::Reading;
 use super::{Model, Role};
+use crate::generate::Style;
 use crate::text::{self, Case, Symbol};
 use crate::translation::{Candidate, Evidence, Method, Pair};
 use crate::{Deadline, Options};
@@ -53,7 +54,8 @@ impl Model {
             |token: &&str| Case::of(&reading.term) != Case::Upper && token.chars().skip(1).any(char::is_uppercase);
         let acronyms = reading.term.split(|c| !text::is_word_character(c)).filter(is_acronym);
         let acronyms: Vec<_> = acronyms.map(|token| text::symbols(&self.casings.source.fold(token))).collect();
-        let task = Task { acronyms: &acronyms, explain: options.explain, second_opinion, deadline, ..task };
+        let style = if self.learned.engine.reads_style { Style::of(reading.text) } else { Style::default() };
+        let task = Task { acronyms: &acronyms, style, explain: options.explain, second_opinion, deadline, ..task };
         let key = text::symbols(&reading.key);
         WORKSPACE.with_borrow_mut(|work| {
             task.rank(&key, work);

@@ -6,16 +6,16 @@ use super::Role;
 use super::bare::Bare;
 use super::entries::Entries;
 use super::material::EntryRef;
-use crate::generate::{Frequencies, words_of};
+use crate::generate::{Frequencies, Style, words_of};
 use crate::lexicon::Standing;
 use crate::search::KeyPair;
 use crate::store::{Rows, hash};
 use crate::text::{self, Casing, SPACE, Symbol};
 
-/// The share of forms held out at a time. With more, they would lack relatives that real unknown words have.
-const FOLD_SHARE: f32 = 0.1;
+/// The greatest share of forms held out at a time. With more, they would lack relatives that real unknown words have.
+const FOLD_SHARE: f32 = 0.125;
 /// The most pairs that all folds together learn from, which bounds the time they take. A message counts for several.
-const FOLD_PAIRS: usize = 300_000;
+const FOLD_PAIRS: usize = 200_000;
 const MESSAGE: usize = 3;
 const MOST_FOLDS: usize = 10;
 /// A lexicon with fewer forms is too small to hold any out.
@@ -29,6 +29,7 @@ pub struct Pair {
     pub role: Role,
     /// Whether it rests on an aligner's single link.
     is_doubtful: bool,
+    pub style: Style,
 }
 
 /// Pairs, sorted by source.
@@ -50,7 +51,8 @@ impl Keys {
                 let Bare { target, teaches: true, .. } = Bare::of(entry.source, entry.target) else { continue };
                 keys.targets.push(casing.fold(&target).encode_utf16());
                 let is_doubtful = entry.standing == Standing::Aligned && entry.weight < 2.0;
-                keys.pairs.push(Pair { form, weight: entry.weight.clamp(1e-9, 1e12), role: entry.role, is_doubtful });
+                let (weight, style) = (entry.weight.clamp(1e-9, 1e12), Style::of(entry.source));
+                keys.pairs.push(Pair { form, weight, role: entry.role, is_doubtful, style });
             }
         }
         keys
@@ -96,13 +98,15 @@ impl Keys {
         if firsts.len() < LEAST_FORMS || most == 0 {
             return Vec::new();
         }
-        let (size, rare) = (((firsts.len() as f32 * FOLD_SHARE) as usize).min(most), firsts.len() * 3 / 4);
+        let work: usize = self.pairs.iter().map(|pair| if pair.role == Role::Memory { MESSAGE } else { 1 }).sum();
+        let affordable = (FOLD_PAIRS / work).clamp(1, MOST_FOLDS);
+        let share = FOLD_SHARE.min(1.0 / affordable as f32);
+        let (size, rare) = (((firsts.len() as f32 * share) as usize).min(most), firsts.len() * 3 / 4);
         let heaviest = firsts.select_nth_unstable_by(rare, |a, b| a.weight.total_cmp(&b.weight)).1.weight;
         firsts.retain(|pair| pair.role == Role::Memory || pair.weight <= heaviest);
         firsts.par_sort_by_cached_key(|pair| (hash(&self.sources[pair.form]), pair.form));
         let is_asked = |pair: &&Pair| self.is_asked(pair);
-        let work: usize = self.pairs.iter().map(|pair| if pair.role == Role::Memory { MESSAGE } else { 1 }).sum();
-        let asked = firsts.into_iter().filter(is_asked).take(most.min(size * (FOLD_PAIRS / work).clamp(1, MOST_FOLDS)));
+        let asked = firsts.into_iter().filter(is_asked).take(most.min(size * affordable));
         let forms: Vec<u32> = asked.map(|pair| pair.form).collect();
         // A last fold that is small would cost as much as any other, so the forms are dealt out evenly.
         let count = ((forms.len() + size / 2) / size).max(1);

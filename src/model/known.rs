@@ -3,12 +3,13 @@
 use super::bare::Bare;
 use super::decisions::Overlay;
 use super::engine::LATER_SENSE;
+use super::entries::Entries;
 use super::material::EntryRef;
 use super::reading::Reading;
 use super::{Model, Role};
 use crate::Options;
 use crate::lexicon::Standing;
-use crate::text::{self, Case, Mask};
+use crate::text::{self, Case, Casing, Mask};
 use crate::translation::{Candidate, Evidence, Method, Pair};
 
 /// The confidence in an acronym's entry for a query that is not written as one.
@@ -70,6 +71,23 @@ impl Weights {
     }
 }
 
+/// The chance that a memory translates a message as it does the same words with other marks or capitals.
+/// In some languages *Add Attachment*, a title, is not what *_Add Attachment…* is.
+pub fn consistency(entries: Entries, casing: &Casing) -> f32 {
+    /// Agreements assumed, so that a small memory is taken at its word.
+    const TRUST: f32 = 20.0;
+    let (mut same, mut all) = (TRUST, TRUST);
+    for form in entries.forms() {
+        let mut own = entries.of(form).filter(|entry| entry.is_own() && entry.role == Role::Memory);
+        let Some(first) = own.next() else { continue };
+        if let Some(other) = own.find(|other| other.source != first.source) {
+            let [first, other] = [first, other].map(|entry| casing.fold(&Bare::of(entry.source, entry.target).target));
+            (same, all) = (same + f32::from(first == other), all + 1.0);
+        }
+    }
+    same / all
+}
+
 impl Model {
     /// The entries under a key: the decisions first, and nothing that is ruled out.
     pub(super) fn entries_for<'a>(&'a self, key: &str, overlay: &'a Overlay) -> Vec<EntryRef<'a>> {
@@ -115,6 +133,9 @@ impl Model {
         ranked.retain(|(precedence, ..)| *precedence == best);
         trust *=
             if best.is_same_word { 1.0 } else { MAYBE_ACRONYM } * if best.has_same_spans { 1.0 } else { OTHER_SPANS };
+        if best.is_own && !best.is_in_glossary && !best.is_verbatim {
+            trust *= self.learned.consistency;
+        }
         let weights = ranked.iter().zip(0..).fold(Weights::default(), |all, ((_, entry, _), place)| Weights {
             heaviest: all.heaviest.max(entry.weight),
             total: all.total + entry.weight,

@@ -10,13 +10,13 @@ use super::capitals::Capitals;
 use super::engine::Engine;
 use super::entries::{Entries, Forms};
 use super::keys::{Keys, LEAST_FORMS};
-use super::material::{EntryRef, Material};
+use super::material::{EntryRef, Material, Words};
 use super::punctuation::Punctuation;
 use super::starting::Harvest;
 use super::train::{Accuracy, Training};
 use crate::Result;
 use crate::context::Usage;
-use crate::generate::{WordCounts, honours, offset, split};
+use crate::generate::{honours, offset, split};
 use crate::lexicon::Standing;
 use crate::progress::Progress;
 use crate::select::{Starting, feature_names};
@@ -35,6 +35,7 @@ stored! {
         pub forms: Forms,
         pub capitals: Capitals,
         pub punctuation: Punctuation,
+        pub consistency: f32,
         /// The forms whose glossary entries must be used inside other words and terms, and those with forbidden entries.
         pub binding: Vec<u32>,
         pub forbidding: Vec<u32>,
@@ -59,14 +60,11 @@ impl Learned {
         let survey = super::meaning::survey(material, entries, progress)?;
         let survey = survey.as_ref();
         let learn_engines = || {
-            let ((own, general), vocabulary) = rayon::join(
-                || (keys(|entry| entry.is_own()), keys(|entry| !entry.is_own())),
-                || vocabulary.keyed(&casings.target),
-            );
+            let (own, general) = rayon::join(|| keys(|entry| entry.is_own()), || keys(|entry| !entry.is_own()));
             let binding = if general.pairs.is_empty() && !own.has_memory() { Vec::new() } else { overruling(&own) };
             let training = Training {
                 keys: &general,
-                vocabulary: &vocabulary,
+                vocabulary,
                 binding: &[],
                 general: None,
                 settings,
@@ -79,7 +77,7 @@ impl Learned {
                 (_, 0) => (Training { keys: &own, binding: &binding, ..training }.run(), None),
                 (LEAST_FORMS.., LEAST_FORMS..) => {
                     let (general, _) = training.run();
-                    let vocabulary = &WordCounts::default();
+                    let vocabulary = &Words::default();
                     (
                         Training { keys: &own, vocabulary, binding: &binding, general: Some(&general), ..training }
                             .run(),
@@ -104,7 +102,8 @@ impl Learned {
             .forms()
             .filter(|&form| entries.of(form).any(|entry| entry.standing == Standing::Forbidden))
             .collect();
-        Ok(Self { forms, capitals, punctuation, binding, forbidding, engine, general, accuracy, usage })
+        let consistency = super::known::consistency(entries, &casings.target);
+        Ok(Self { forms, capitals, punctuation, consistency, binding, forbidding, engine, general, accuracy, usage })
     }
 }
 

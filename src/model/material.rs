@@ -145,6 +145,7 @@ pub fn clean(text: &mut Box<str>) {
 
 stored! {
     /// The vocabulary, sorted.
+    #[derive(Default)]
     pub struct Words {
         words: Rows<u8>,
         counts: Vec<u64>,
@@ -168,7 +169,7 @@ impl Words {
     }
 
     pub fn keyed(&self, casing: &Casing) -> WordCounts {
-        let mut words = Rows::default();
+        let mut words = Rows::with_capacity(self.words.len(), self.words.items().len());
         self.iter().for_each(|(word, _)| _ = words.push(casing.fold(word).encode_utf16()));
         WordCounts { words, counts: self.counts.iter().map(|&count| count.max(1)).collect() }
     }

@@ -21,6 +21,7 @@ mod punctuation;
 mod reading;
 mod recipe;
 mod role;
+mod shortcuts;
 mod starting;
 mod support;
 mod train;

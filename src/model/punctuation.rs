@@ -1,11 +1,14 @@
 //! How the target language writes its marks: `Name:` may be `Nom :` or `名称：`, and `l'eau` may be `l’eau`.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
-use super::bare::marks;
+use super::bare::{appendices, marks};
 use super::material::EntryRef;
+use super::shortcuts::Shortcuts;
 use crate::store::{Rows, Table, hash, stored};
-use crate::text::{HELD_AFTER, HELD_BEFORE, Marks, NO_BREAK, protected_spans};
+use crate::text::{HELD_AFTER, HELD_BEFORE, Marks, Mask, NO_BREAK, Shortcut};
 
 stored! {
     pub struct Punctuation {
@@ -14,9 +17,13 @@ stored! {
         frames: Rows<u8>,
         /// Pairs of a mark as keys have it, and as the translators mostly type it.
         typography: Rows<u8>,
+        pub shortcuts: Shortcuts,
     }
     valid if |all| all.typography.len() % 2 == 0 && all.rows.all(|row| all.frames.has(row))
 }
+
+/// Stands for the frame of any quotation marks around a placeholder.
+const QUOTED: &str = "quoted";
 
 /// The marks, with a line break where the term was.
 fn frame(marks: &Marks) -> String {
@@ -44,13 +51,25 @@ impl Punctuation {
     /// Keeps what most entries do, and at least two. Marks are never dropped, and tags never changed.
     pub fn learn<'a>(entries: impl Iterator<Item = EntryRef<'a>> + Clone) -> Self {
         let typography = typography(entries.clone().map(|entry| entry.target));
+        let shortcuts = Shortcuts::learn(entries.clone());
         let mut counts = FxHashMap::<String, FxHashMap<String, u32>>::default();
-        for [from, to] in entries.map(|entry| marks(entry.source, entry.target)).filter(|[from, _]| !from.is_empty()) {
-            let has_same_sides =
-                (from.before.is_empty(), from.after.is_empty()) == (to.before.is_empty(), to.after.is_empty());
-            let (from, to) = (frame(&from), frame(&to));
-            if has_same_sides && protected_spans(&from).is_empty() && protected_spans(&to).is_empty() {
-                *counts.entry(from).or_default().entry(to).or_default() += 1;
+        let mut count =
+            |from: &str, to: &str| *counts.entry(from.into()).or_default().entry(to.into()).or_default() += 1;
+        for entry in entries {
+            // A shortcut in brackets would hide the end of its label.
+            let plain = [entry.source, entry.target]
+                .map(|side| Shortcut::take(side).map_or(Cow::from(side), |(plain, _)| plain.into()));
+            let around @ [from, to] = marks(&plain[0], &plain[1]);
+            let sides = |marks: &Marks| [marks.before, marks.after].map(str::is_empty);
+            let all = [Some(around), appendices([from.term, to.term])].into_iter().flatten();
+            for [from, to] in all.filter(|[from, to]| !from.is_empty() && sides(from) == sides(to)) {
+                let frames = [from, to].map(|marks| frame(&marks));
+                let [from, to] = frames.each_ref().map(|frame| Mask::of(frame));
+                from.masked().zip(from.masked_translation(&to)).inspect(|(from, to)| count(from, to));
+            }
+            let quotation = |text| Mask::of(text).quotation().map(|marks| frame(&marks));
+            if let Some((from, to)) = quotation(from.term).and_then(|from| Some((from, quotation(to.term)?))) {
+                [&from, QUOTED].into_iter().for_each(|from| count(from, &to));
             }
         }
         let mut frames = Rows::default();
@@ -58,7 +77,7 @@ impl Punctuation {
             let (to, _) = ways.iter().find(|(_, count)| **count >= 2 && 2 * **count > ways.values().sum())?;
             Some((hash(from.as_bytes()), frames.push_slice(to.as_bytes())))
         });
-        Self { rows: usual.collect(), frames, typography }
+        Self { rows: usual.collect(), frames, typography, shortcuts }
     }
 
     /// A key's apostrophes, and its spaces beside marks, as the translators type them.
@@ -68,12 +87,25 @@ impl Punctuation {
         habits.fold(key, |text, [plain, typed]| if text.contains(plain) { text.replace(plain, typed) } else { text })
     }
 
+    fn usual(&self, frame: &str) -> Option<&str> {
+        self.rows.get(hash(frame.as_bytes())).map(|row| self.frames.text(row))
+    }
+
+    /// A quoted placeholder, in the target's quotation marks.
+    pub fn quote(&self, span: &Marks) -> String {
+        let own = frame(span);
+        self.usual(&own).or(self.usual(QUOTED)).unwrap_or(&own).replacen('\n', span.term, 1)
+    }
+
     /// Puts a source's marks around its translation, in the target's way.
     pub fn put(&self, marks: &Marks, translation: String) -> String {
         if marks.is_empty() {
             return translation;
         }
-        let usual = self.rows.get(hash(frame(marks).as_bytes())).and_then(|row| self.frames.text(row).split_once('\n'));
+        let own = frame(marks);
+        let mask = Mask::of(&own);
+        let usual = mask.masked().and_then(|own| mask.restore(self.usual(&own)?.into(), |span| self.quote(span)));
+        let usual = usual.as_ref().and_then(|frame| frame.split_once('\n'));
         // A space before a colon is the source language's own habit.
         let unspaced = Some(marks.after.trim_start()).filter(|after| after.starts_with([':', ';', '!', '?']));
         let (before, after) = usual.unwrap_or((marks.before, unspaced.unwrap_or(marks.after)));

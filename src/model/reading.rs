@@ -11,6 +11,8 @@ pub struct Reading<'a> {
     pub text: &'a str,
     shortcut: Option<Shortcut>,
     marks: Marks<'a>,
+    /// Inside the marks.
+    appendix: Marks<'a>,
     pub mask: Mask<'a>,
     /// What is left to translate, and its key.
     pub term: Cow<'a, str>,
@@ -25,13 +27,17 @@ impl<'a> Reading<'a> {
         let (unmarked, shortcut) = plain.map_or((text, None), |(plain, shortcut)| (plain, Some(*shortcut)));
         let around = Marks::around(unmarked);
         let mut readings = Vec::new();
-        for marks in [Marks::none(unmarked)].into_iter().chain((!around.is_empty()).then_some(around)) {
-            let mask = Mask::of(marks.term);
+        let whole = [unmarked, around.term].map(Marks::none);
+        let barer = [(!around.is_empty()).then_some(whole[1]), Marks::appendix(around.term)];
+        for (marks, appendix) in
+            [(whole[0], whole[0])].into_iter().chain(barer.into_iter().flatten().map(|one| (around, one)))
+        {
+            let mask = Mask::of(appendix.term);
             let mut read = |term: Cow<'a, str>, mask| {
-                readings.push(Self { text, shortcut, marks, mask, key: casing.fold(&term), term })
+                readings.push(Self { text, shortcut, marks, appendix, mask, key: casing.fold(&term), term })
             };
             if !mask.is_empty() {
-                read(marks.term.into(), mask.clone());
+                read(appendix.term.into(), mask.clone());
             }
             mask.masked().into_iter().for_each(|masked| read(masked, mask.clone()));
         }
@@ -40,19 +46,25 @@ impl<'a> Reading<'a> {
 
     /// Whether the term still has protected spans that are not masked.
     pub fn is_literal(&self) -> bool {
-        !self.mask.is_empty() && self.term == self.marks.term
+        !self.mask.is_empty() && self.term == self.appendix.term
     }
 
     /// A translation of the term as one of the query, unless a protected span would suffer.
     pub fn dress(&self, translation: String, punctuation: &Punctuation) -> Option<String> {
         let whole = match self.is_literal() {
             true => Some(translation).filter(|translation| self.mask.is_kept_by(translation))?,
-            false => self.mask.restore(translation)?,
+            false => self.mask.restore(translation, |span| punctuation.quote(span))?,
         };
-        let marked = self.shortcut.map(|shortcut| shortcut.put(&whole)).unwrap_or(whole);
-        if self.marks.is_empty() && self.shortcut.is_none() {
-            return Some(marked);
+        if self.marks.is_empty() && self.appendix.is_empty() && self.shortcut.is_none() {
+            return Some(whole);
         }
+        let mark =
+            |label: String| self.shortcut.map(|shortcut| punctuation.shortcuts.put(shortcut, &label)).unwrap_or(label);
+        // What stands in brackets is part of a label, and what follows a colon is not.
+        let marked = match self.appendix.after.contains([':', '：']) {
+            true => punctuation.put(&self.appendix, mark(whole)),
+            false => mark(punctuation.put(&self.appendix, whole)),
+        };
         // A mark next to a span can run into it, as a stop does into a path.
         let dressed = punctuation.put(&self.marks, marked);
         let unmarked = |text: &str| {

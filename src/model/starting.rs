@@ -9,8 +9,7 @@ use crate::Result;
 use crate::progress::Progress;
 use crate::select::{Examples, Starting};
 
-/// The examples of words, and of terms.
-pub type Harvest = Mutex<[Examples; 2]>;
+pub type Harvest = Mutex<Examples>;
 
 /// Trains the selector that small lexicons start from, and writes the file that the crate bundles.
 pub fn train_starting_selector(recipes: Vec<Recipe>, output: &Path, progress: &Progress) -> Result<()> {
@@ -22,5 +21,5 @@ pub fn train_starting_selector(recipes: Vec<Recipe>, output: &Path, progress: &P
         progress.advance(1);
     }
     let examples = harvest.into_inner().expect("a panic would have come through");
-    crate::atomic::write(output, |out| Starting::train(&examples, out, progress))
+    crate::atomic::write(output, |out| Starting::train(examples, out, progress))
 }

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 
 use super::engine::{Engine, Task, Workspace};
 use super::keys::{Keys, Pair};
+use super::material::Words;
 use super::starting::Harvest;
 use super::{BuildSettings, Role};
-use crate::generate::{Frequencies, Knowledge, WordCounts, is_term, words_of};
+use crate::generate::{Frequencies, Knowledge, Style, are_transliterations, is_term, words_of};
 use crate::meaning::Survey;
 use crate::measures::HeldOut;
 use crate::numeric::spread;
@@ -31,13 +32,13 @@ stored! {
 /// What an engine is trained from.
 pub struct Training<'a> {
     pub keys: &'a Keys,
-    pub vocabulary: &'a WordCounts,
+    pub vocabulary: &'a Words,
     /// The forms whose entries bind the rest.
     pub binding: &'a [u32],
     pub general: Option<&'a Engine>,
     pub survey: Option<&'a Survey<'a>>,
     pub settings: &'a BuildSettings,
-    /// Gets a copy of the examples.
+    /// Takes the examples, so that no selector is trained.
     pub harvest: Option<&'a Harvest>,
     pub progress: &'a Progress,
 }
@@ -48,6 +49,7 @@ struct Question<'a> {
     key: &'a [Symbol],
     right: Vec<&'a [Symbol]>,
     is_doubtful: bool,
+    style: Style,
 }
 
 /// The target words' counts, before any pair is held out.
@@ -55,6 +57,7 @@ struct Counted {
     frequencies: Frequencies,
     /// Whether the vocabulary was counted from the text that the pairs come from.
     shares_origin: bool,
+    are_transliterations: bool,
     /// A memory's words, which are counted too, and the form that each comes from.
     used: Rows<Symbol>,
     users: Vec<u32>,
@@ -68,42 +71,53 @@ pub struct Fold {
 
 impl Training<'_> {
     pub fn run(&self) -> (Engine, Accuracy) {
-        let held_out = self.keys.folds(self.settings.held_out);
-        self.progress.stage("Learning rules and spellings", held_out.len() + 1);
-        let counted = self.count();
+        let (held_out, counted) = (self.keys.folds(self.settings.held_out), self.count());
+        self.progress.stage("Learning and translating held-out entries", 2 * held_out.len() + 1);
         let learn = |forms: &[u32]| self.learn_without(forms, &counted);
-        let (Fold { knowledge, .. }, folds): (_, Vec<Fold>) =
-            rayon::join(|| learn(&[]), || held_out.par_iter().map(|forms| learn(forms)).collect());
-
-        let (mut words, mut terms, has_memory) = (Vec::new(), Vec::new(), self.keys.has_memory());
-        for (forms, fold) in held_out.iter().zip(&folds) {
-            let question = |&form: &u32| Question {
-                key: &self.keys.sources[form],
-                right: self.keys.of(form).map(|(_, target)| target).collect(),
-                is_doubtful: self.keys.is_doubtful(form),
-            };
-            let (of_terms, mut of_words): (Vec<Question>, Vec<Question>) =
-                forms.iter().map(question).partition(|question| is_term(question.key));
-            // A memory's words are inflected for their sentences, so they stand in only where it has no others.
-            let has_own_words = has_memory && of_words.len() * 10 > of_terms.len();
-            if !of_terms.is_empty() && !has_own_words {
-                let taught = self.taught_words(&knowledge, &fold.knowledge);
-                of_words.extend(spread(taught.len(), of_terms.len()).map(|word| taught[word].clone()));
+        let learn_all = |folds: &[Vec<u32>]| folds.par_iter().map(|forms| learn(forms)).collect::<Vec<Fold>>();
+        // A fold is as large as a model, so there are no more at a time than threads to learn them.
+        let width = rayon::current_num_threads();
+        let (first, later) = held_out.split_at(held_out.len().min(width - 1));
+        let (Fold { knowledge, .. }, folds) = rayon::join(|| learn(&[]), || learn_all(first));
+        let mut examples = <[Examples; 2]>::default();
+        for (wave, folds) in [(first, folds)].into_iter().chain(later.chunks(width).map(|wave| (wave, learn_all(wave))))
+        {
+            for (forms, fold) in wave.iter().zip(folds) {
+                for (examples, questions) in examples.iter_mut().zip(self.questions(forms, &knowledge, &fold)) {
+                    examples.append(self.examples(&fold, &questions));
+                }
+                self.progress.advance(1);
             }
-            words.push((fold, of_words));
-            terms.push((fold, of_terms));
         }
-        let train = |examples: Examples, is_term: bool| {
-            if let Some(mut harvest) = self.harvest.and_then(|harvest| harvest.lock().ok()) {
-                harvest[usize::from(is_term)].append(examples.thinned());
-            }
-            examples.train(is_term, self.progress)
+        drop(counted);
+
+        if let Some(mut harvest) = self.harvest.and_then(|harvest| harvest.lock().ok()) {
+            std::mem::take(&mut examples).into_iter().for_each(|more| harvest.append(more));
+        }
+        let [of_words, of_terms] = examples;
+        let (words, on_words) = of_words.train(self.progress);
+        let (terms, on_terms) = of_terms.train(self.progress);
+        (Engine { knowledge, words, terms, reads_style: self.keys.has_memory() }, Accuracy { on_words, on_terms })
+    }
+
+    /// The words and the terms that a fold is asked.
+    fn questions<'q>(&'q self, forms: &[u32], all: &'q Knowledge, fold: &Fold) -> [Vec<Question<'q>>; 2] {
+        let has_memory = self.keys.has_memory();
+        let question = |&form: &u32| Question {
+            key: &self.keys.sources[form],
+            right: self.keys.of(form).map(|(_, target)| target).collect(),
+            is_doubtful: self.keys.is_doubtful(form),
+            style: self.keys.of(form).next().filter(|_| has_memory).map(|(pair, _)| pair.style).unwrap_or_default(),
         };
-        let (words, on_words) = train(self.examples(&words, &Selector::default(), has_memory), false);
-        let examples = self.examples(&terms, &words, true);
-        drop(folds);
-        let (terms, on_terms) = train(examples, true);
-        (Engine { knowledge, words, terms }, Accuracy { on_words, on_terms })
+        let (terms, mut words): (Vec<Question>, Vec<Question>) =
+            forms.iter().map(question).partition(|question| is_term(question.key));
+        // A memory's words are inflected for their sentences, so they stand in only where it has no others.
+        let has_own_words = has_memory && words.len() * 10 > terms.len();
+        if !terms.is_empty() && !has_own_words {
+            let taught = self.taught_words(all, &fold.knowledge);
+            words.extend(spread(taught.len(), terms.len()).map(|word| taught[word].clone()));
+        }
+        [words, terms]
     }
 
     fn count(&self) -> Counted {
@@ -118,13 +132,15 @@ impl Training<'_> {
             }
         }
         let others = self.keys.targets.iter().flat_map(words_of).chain(used.iter());
-        let mut frequencies = Frequencies::new(self.vocabulary, others);
+        let mut frequencies = Frequencies::new(&self.vocabulary.keyed(&self.settings.casings().target), others);
         let shares_origin = self.keys.share_origin(&frequencies);
         used.iter().for_each(|word| frequencies.add(word, 1.0));
-        Counted { frequencies, shares_origin, used, users }
+        let are_transliterations = are_transliterations(&self.keys.key_pairs(|_| true).collect::<Vec<_>>());
+        Counted { frequencies, shares_origin, are_transliterations, used, users }
     }
 
-    fn learn_without(&self, held_out: &[u32], Counted { frequencies, shares_origin, used, users }: &Counted) -> Fold {
+    fn learn_without(&self, held_out: &[u32], counted: &Counted) -> Fold {
+        let Counted { frequencies, shares_origin, are_transliterations, used, users } = counted;
         let is_kept = |form: u32| held_out.binary_search(&form).is_err();
         // The vocabulary as it would be had the text lacked the pairs.
         let mut vocabulary = frequencies.clone();
@@ -136,9 +152,10 @@ impl Training<'_> {
             self.keys.key_pairs(|pair| is_kept(pair.form)).collect(),
             &vocabulary,
             self.settings.without,
+            *are_transliterations,
         );
         if let Some(survey) = self.survey {
-            knowledge.learn_meanings(survey, !self.vocabulary.counts.is_empty());
+            knowledge.learn_meanings(survey, self.vocabulary.iter().len() > 0);
         }
 
         let mut glossary = Glossary::default();
@@ -164,31 +181,31 @@ impl Training<'_> {
         let all = &all.dictionary;
         let has_entry = |key| self.keys.sources.search(key).is_ok_and(|form| self.keys.of(form).next().is_some());
         let is_new = |&form: &FormId| fold.dictionary.find(all.form(form)).is_none() && !has_entry(all.form(form));
-        let question =
-            |form| Question { key: all.form(form), right: all.translations(form).collect(), is_doubtful: true };
+        let question = |form| Question {
+            key: all.form(form),
+            right: all.translations(form).collect(),
+            is_doubtful: true,
+            style: Style::default(),
+        };
         all.ids().filter(is_new).map(question).collect()
     }
 
-    fn examples(&self, folds: &[(&Fold, Vec<Question>)], words: &Selector, with_patterns: bool) -> Examples {
-        let count = folds.iter().map(|fold| fold.1.len()).sum();
-        self.progress.stage("Translating held-out entries", count);
-        let batches: Vec<_> =
-            folds.iter().flat_map(|(fold, questions)| questions.chunks(128).map(move |batch| (*fold, batch))).collect();
-        let answered = batches.into_par_iter().map_init(Workspace::default, |work, (fold, batch)| {
+    /// The unknown words inside a term are ranked by the starting selector, since no other is trained yet.
+    fn examples(&self, fold: &Fold, questions: &[Question]) -> Examples {
+        let has_memory = self.keys.has_memory();
+        let task = Task::for_words(&fold.knowledge, &Selector::STARTED, self.general, &fold.glossary);
+        let answered = questions.par_chunks(32).map_init(Workspace::default, |work, batch| {
             let mut examples = Examples::default();
             for knowledge in [&fold.knowledge].into_iter().chain(self.general.map(|general| &general.knowledge)) {
                 knowledge.foresee(batch.iter().map(|question| question.key), self.survey);
             }
-            for Question { key, right, is_doubtful } in batch {
-                Task::for_words(&fold.knowledge, words, self.general, &fold.glossary).shortlist(key, work);
-                if with_patterns {
-                    work.shortlist.find_patterns(key, &work.pool);
+            for &Question { key, ref right, is_doubtful, style } in batch {
+                Task { style, ..task }.shortlist(key, work);
+                if has_memory || is_term(key) {
+                    work.shortlist.find_patterns(key, style, &work.pool);
                 }
-                examples.push(&work.shortlist, count, *is_doubtful, |candidate| {
-                    right.contains(&&work.pool.texts[candidate])
-                });
+                examples.push(&work.shortlist, is_doubtful, |candidate| right.contains(&&work.pool.texts[candidate]));
             }
-            self.progress.advance(batch.len());
             examples
         });
         answered.reduce(Examples::default, |mut all, more| {

@@ -44,6 +44,8 @@ stored! {
         /// By target, a few of the forms that it translates; and the targets by their fingerprints.
         origins: Rows<FormId>,
         target_ids: Table<TargetId>,
+        /// By target, the weight of all its pairs.
+        weights: Vec<f32>,
     }
     valid if Self::is_valid
 }
@@ -102,13 +104,15 @@ impl Dictionary {
             let (word, bits) = filter_bits(form, filter.len());
             filter[word] |= bits;
         }
-        Self { trie: Trie::new(&forms), forms, targets, senses, filter, by_ending, origins, target_ids }
+        let mut weights = vec![0.0; targets.len()];
+        senses.items().iter().for_each(|sense| weights[sense.target.0 as usize] += sense.weight);
+        Self { trie: Trie::new(&forms), forms, targets, senses, filter, by_ending, origins, target_ids, weights }
     }
 
     fn is_valid(&self) -> bool {
-        let Self { forms, targets, trie, senses, filter, by_ending, origins, target_ids } = self;
+        let Self { forms, targets, trie, senses, filter, by_ending, origins, target_ids, weights } = self;
         [senses.len(), by_ending.len()] == [forms.len(); 2]
-            && origins.len() == targets.len()
+            && [origins.len(), weights.len()] == [targets.len(); 2]
             && trie.is_valid(forms.len())
             && filter.len().is_power_of_two()
             && senses.iter().all(|row| !row.is_empty())
@@ -158,10 +162,12 @@ impl Dictionary {
         self.senses(form).iter().map(|sense| self.target(sense.target))
     }
 
-    /// Some of the forms that translate as `text`.
-    pub fn origins(&self, text: &[Symbol]) -> impl Iterator<Item = &[Symbol]> {
-        let forms = self.target_ids.get(hash(text)).map_or(&[][..], |target| &self.origins[target.0]);
-        forms.iter().map(|&form| self.form(form))
+    /// The weight of all pairs that have `text` as their translation, and some of their forms.
+    pub fn origins(&self, text: &[Symbol]) -> (f32, impl Iterator<Item = &[Symbol]>) {
+        let target = self.target_ids.get(hash(text)).map(|TargetId(target)| target);
+        let (weight, forms) =
+            target.map_or((0.0, &[][..]), |target| (self.weights[target as usize], &self.origins[target]));
+        (weight, forms.iter().map(|&form| self.form(form)))
     }
 
     pub fn pair_count(&self) -> usize {

@@ -7,7 +7,7 @@
 //! Every step works on a bounded sample, so that a huge family or lexicon costs no more than a large one.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::alternation::{Alternation, Morphology};
 use super::patterns::{Patterns, group_key};
@@ -18,7 +18,7 @@ use crate::store::Rows;
 use crate::text::{Likeness, Symbol, common_prefix, common_suffix};
 
 /// Entries that are compared with their followers, and how many followers.
-const ANCHORS: usize = 100_000;
+const ANCHORS: usize = 50_000;
 const WINDOW: usize = 16;
 /// Forms that are looked up in step 2.
 const PROBES: usize = 300_000;
@@ -37,10 +37,12 @@ const DOUBT: f32 = 1.5;
 type Code = Vec<Symbol>;
 
 impl Rules {
-    pub fn induce(dictionary: &Dictionary) -> Self {
+    /// An alternation is kept if it translates a word for every so many, the `patience`, that it is tried on.
+    pub fn induce(dictionary: &Dictionary, patience: f32) -> Self {
         let (source, target) = (Morphology::of(&dictionary.forms), Morphology::of(&dictionary.targets));
         let mut codes = source_alternations(dictionary, source);
-        let patterns = Patterns::new(&mut codes, |code| code, source);
+        Patterns::prune(&mut codes, |one| &one.0, |one| one.1 as f32 * patience, dictionary, source);
+        let patterns = Patterns::new(&mut codes, |(code, _)| code, source);
 
         let probes: Vec<FormId> = dictionary.sample(PROBES).collect();
         let cases_of = |forms: &[FormId]| {
@@ -57,9 +59,18 @@ impl Rules {
         let by_alternation: Vec<_> = cases.chunk_by(|a, b| a.0 == b.0).collect();
         let mut found: Vec<_> = by_alternation
             .into_par_iter()
-            .map(|cases| (&codes[cases[0].0 as usize], target_rules(dictionary, target, cases)))
+            .map(|cases| (&codes[cases[0].0 as usize].0, target_rules(dictionary, target, cases)))
             .filter(|(_, rules)| !rules.is_empty())
             .collect();
+        // A rule's own first case would not have been there for it to translate.
+        let worth = |rule: &TargetRule| (rule.count as f32 - 0.8) * rule.precision * patience;
+        Patterns::prune(
+            &mut found,
+            |one| one.0,
+            |one| one.1.iter().map(|rule| worth(&rule.1)).sum(),
+            dictionary,
+            source,
+        );
         let sources = Patterns::new(&mut found, |(code, _)| code, source);
 
         let mut uses: FxHashMap<&Code, u32> = FxHashMap::default();
@@ -90,7 +101,8 @@ fn least_count(dictionary: &Dictionary, alternation: Alternation) -> u32 {
     }
 }
 
-fn source_alternations(dictionary: &Dictionary, morphology: Morphology) -> Vec<Code> {
+/// Each with the times that it was seen.
+fn source_alternations(dictionary: &Dictionary, morphology: Morphology) -> Vec<(Code, usize)> {
     let mut entries: Vec<(TargetId, FormId)> = dictionary
         .ids()
         .flat_map(|form| dictionary.senses(form).iter().map(move |sense| (sense.target, form)))
@@ -152,7 +164,7 @@ fn source_alternations(dictionary: &Dictionary, morphology: Morphology) -> Vec<C
     counted.par_sort_unstable();
     let groups = counted.chunk_by(|a, b| a.0 == b.0);
     let kept = groups.flat_map(|group| group.iter().take(if group[0].0.1 { OTHER_FRONT } else { SAME_FRONT }));
-    kept.map(|(_, _, code)| code.clone()).collect()
+    kept.map(|(_, seen, code)| (code.clone(), seen.0)).collect()
 }
 
 /// The same code for both directions of an alternation.
@@ -169,7 +181,7 @@ fn target_rules(
     cases: &[(u32, FormId, FormId)],
 ) -> Vec<(Code, TargetRule)> {
     let cases = || spread(cases.len(), CASES).map(|case| (cases[case].1, cases[case].2));
-    let mut tally: FxHashMap<Code, (f32, TargetRule)> = FxHashMap::default();
+    let mut tally = hashbrown::HashMap::<Code, (f32, TargetRule), FxBuildHasher>::default();
     let mut code = Vec::new();
     for (x, y) in cases() {
         for sense in dictionary.senses(x) {
@@ -181,7 +193,7 @@ fn target_rules(
                 {
                     let example = Example { x, x_target: sense.target, y };
                     let unseen = TargetRule { alternation: 0, precision: 0.0, count: 0, examples: [example; 2] };
-                    let (right, rule) = tally.entry(code.clone()).or_insert((0.0, unseen));
+                    let (right, rule) = tally.entry_ref(&code[..]).or_insert((0.0, unseen));
                     *right += sense.salience;
                     rule.count += 1;
                     rule.examples[1] = example;

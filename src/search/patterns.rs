@@ -64,6 +64,26 @@ impl Patterns {
         Self { trie: Trie::new(&keys), codes, groups, openings, shortest_stem: morphology.shortest_stem }
     }
 
+    /// Drops the alternations that would be tried on many words for each that they translate.
+    /// `worth` is how many tries on the dictionary's forms one has earned.
+    pub fn prune<T>(
+        items: &mut Vec<T>,
+        code: impl Fn(&T) -> &[Symbol],
+        worth: impl Fn(&T) -> f32,
+        dictionary: &Dictionary,
+        morphology: Morphology,
+    ) {
+        let (patterns, sample) = (Self::new(items, code, morphology), dictionary.sample(2_000));
+        let (mut tries, weight) = (vec![0.0; items.len()], dictionary.len() as f32 / sample.len() as f32);
+        for form in sample {
+            patterns.fitting(dictionary.form(form), &mut |group| group.for_each(|id| tries[id as usize] += weight));
+        }
+        // Most new tails are ruled out by their opening alone.
+        let cost = |&opening: &u8| if opening == NEW_FRONT { 1.0 } else { 0.15 };
+        let mut costs = tries.iter().zip(patterns.openings.iter().map(cost)).map(|(tries, cost)| tries * cost);
+        items.retain(|item| costs.next().is_some_and(|cost| cost <= worth(item)));
+    }
+
     fn is_valid(&self) -> bool {
         self.groups.is_sorted_by(|a, b| a < b)
             && self.groups.last().is_some_and(|&end| end as usize == self.len())

@@ -52,7 +52,7 @@ impl Calibration {
 /// Newton's method, one weight at a time.
 fn fit_curve(points: &[(Inputs, bool)]) -> Inputs {
     let mut weights = PLAIN;
-    for input in (0..INPUTS).cycle().take(INPUTS * 60) {
+    for input in (0..INPUTS).cycle().take(INPUTS * 30) {
         let (mut gradient, mut curvature) = (RIDGE * (weights[input] - PLAIN[input]), RIDGE);
         for (inputs, right) in points {
             let p = probability(&weights, inputs);

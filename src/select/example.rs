@@ -2,10 +2,12 @@
 
 use super::Shortlist;
 use super::describe::{FEATURES, Row};
+use super::forest::finalists;
+use super::starting::Subject;
 use crate::features::Features;
 use crate::store::Rows;
 
-/// In a thinned example, so many first candidates are all kept, and then one in so many.
+/// So many first candidates are all kept, and then one in so many.
 const WHOLE: usize = 14;
 const THINNING: usize = 4;
 
@@ -27,32 +29,51 @@ pub struct Example {
     pub rows: Vec<Packed>,
     /// The scores that the trees add to.
     pub priors: Vec<f32>,
+    /// The logarithm of the number of candidates that each row stands for. Its prior includes that.
+    pub multiplicities: Vec<f32>,
     pub patterns: Rows<u32>,
     pub right: Vec<bool>,
     /// Whether its translations are too doubtful to measure by.
     pub is_doubtful: bool,
-    is_thinned: bool,
+    pub subject: Subject,
 }
 
 impl Example {
-    pub fn new(shortlist: &Shortlist, right: Vec<bool>, is_doubtful: bool) -> Self {
-        let (rows, priors) = shortlist.rows.iter().map(|row| (pack(row), row.own.prior)).unzip();
-        Self { rows, priors, patterns: shortlist.patterns.clone(), right, is_doubtful, is_thinned: false }
-    }
-
     /// Keeps only some of the wrong candidates at the end of the shortlist, each of which then stands for several.
-    pub fn thin(&mut self) {
-        let is_kept = |at: usize| at < WHOLE || self.right[at] || (at - WHOLE) % THINNING == 1;
-        let kept: Vec<usize> = (0..self.rows.len()).filter(|&at| is_kept(at)).collect();
-        let patterns = kept.iter().filter(|_| !self.patterns.is_empty()).map(|&at| &self.patterns[at as u32]).collect();
-        let (rows, (priors, right)) = kept.iter().map(|&at| (self.rows[at], (self.priors[at], self.right[at]))).unzip();
-        *self = Self { rows, priors, right, patterns, is_doubtful: self.is_doubtful, is_thinned: true };
-        self.priors = self.priors.iter().enumerate().map(|(at, prior)| prior + self.multiplicity(at)).collect();
+    pub fn new(shortlist: &Shortlist, right: &[bool], is_doubtful: bool) -> Self {
+        let is_whole = |at: usize| at < WHOLE || right[at];
+        let kept: Vec<usize> = (0..right.len()).filter(|&at| is_whole(at) || at % THINNING == THINNING - 1).collect();
+        let multiplicity = |at: usize| if is_whole(at) { 0.0 } else { (THINNING as f32).ln() };
+        let with_patterns = kept.iter().filter(|_| !shortlist.patterns.is_empty());
+        let patterns = with_patterns.map(|&at| &shortlist.patterns[at as u32]);
+        let mut all = Rows::with_capacity(kept.len(), patterns.clone().map(<[u32]>::len).sum());
+        patterns.for_each(|row| _ = all.push_slice(row));
+        Self {
+            rows: kept.iter().map(|&at| pack(&shortlist.rows[at])).collect(),
+            priors: kept.iter().map(|&at| shortlist.rows[at].own.prior + multiplicity(at)).collect(),
+            multiplicities: kept.iter().map(|&at| multiplicity(at)).collect(),
+            patterns: all,
+            right: kept.iter().map(|&at| right[at]).collect(),
+            is_doubtful,
+            subject: shortlist.subject,
+        }
     }
 
-    /// The logarithm of the number of candidates that a row stands for. Its prior includes that.
-    pub fn multiplicity(&self, row: usize) -> f32 {
-        if self.is_thinned && row >= WHOLE && !self.right[row] { (THINNING as f32).ln() } else { 0.0 }
+    /// Keeps the rows that a model's own trees would see.
+    pub fn keep_finalists(&mut self) {
+        fn pick<T: Copy>(all: &mut Vec<T>, kept: &[usize]) {
+            *all = kept.iter().map(|&row| all[row]).collect();
+        }
+        let kept = finalists(&self.own_scores(&self.priors));
+        pick(&mut self.rows, &kept);
+        pick(&mut self.priors, &kept);
+        pick(&mut self.multiplicities, &kept);
+        pick(&mut self.right, &kept);
+    }
+
+    /// Its rows' scores, each as that of one candidate.
+    pub fn own_scores(&self, scores: &[f32]) -> Vec<f32> {
+        scores.iter().zip(&self.multiplicities).map(|(score, multiplicity)| score - multiplicity).collect()
     }
 
     pub fn rows(&self) -> Vec<Row> {

@@ -7,10 +7,14 @@ use multiversion::multiversion;
 
 use super::describe::{FEATURES, Row, names};
 use crate::features::Features;
+use crate::numeric::keep_best;
 use crate::store::{Rows, stored};
 
 pub const DEPTH: usize = 6;
 pub const LEAVES: usize = 1 << DEPTH;
+/// A model's own trees see only the best candidates by the scores before them: so many, and none further behind than this.
+const FINALISTS: usize = LANES;
+const HOPELESS: f32 = 9.0;
 /// Candidates, and trees, that are scored together.
 const LANES: usize = 16;
 const BATCH: usize = 16;
@@ -49,6 +53,18 @@ impl Forest {
         self.names == Self::default().names && self.gains.len() == FEATURES && self.trees.iter().all(is_valid)
     }
 
+    /// Adds to the scores of the [`finalists`], and keeps the other rows behind those.
+    pub fn correct(&self, rows: &[Row], scores: &mut [f32]) {
+        let finalists = finalists(scores);
+        let mut corrected: Vec<f32> = finalists.iter().map(|&row| scores[row]).collect();
+        let least = |scores: &[f32]| scores.iter().copied().fold(f32::MAX, f32::min);
+        let before = least(&corrected);
+        add_scores(&self.trees, finalists.iter().map(|&row| &rows[row]), &mut corrected);
+        let fall = (before - least(&corrected)).max(0.0);
+        scores.iter_mut().for_each(|score| *score -= fall);
+        finalists.into_iter().zip(corrected).for_each(|(row, score)| scores[row] = score);
+    }
+
     /// Each feature's name and its share of the gain, greatest first.
     pub fn importances(&self) -> Vec<(String, f32)> {
         let total = self.gains.iter().sum::<f32>().max(1e-9);
@@ -59,10 +75,18 @@ impl Forest {
     }
 }
 
-pub fn add_scores(trees: &[Tree], rows: &[Row], scores: &mut [f32]) {
+/// The rows that are worth the trees' time, best first.
+pub fn finalists(scores: &[f32]) -> Vec<usize> {
+    let least = scores.iter().copied().fold(f32::MIN, f32::max) - HOPELESS;
+    let mut rows: Vec<usize> = (0..scores.len()).filter(|&row| scores[row] > least).collect();
+    keep_best(&mut rows, FINALISTS, |&row| scores[row]);
+    rows
+}
+
+pub fn add_scores<'a>(trees: &[Tree], mut rows: impl Iterator<Item = &'a Row>, scores: &mut [f32]) {
     let mut columns = [[0.0; LANES]; FEATURES];
-    for (rows, scores) in rows.chunks(LANES).zip(scores.chunks_mut(LANES)) {
-        for (lane, row) in rows.iter().enumerate() {
+    for scores in scores.chunks_mut(LANES) {
+        for (lane, row) in rows.by_ref().take(LANES).enumerate() {
             columns.iter_mut().zip(row.values()).for_each(|(column, &value)| column[lane] = value);
         }
         add_leaves(trees, &columns, scores);

@@ -43,7 +43,7 @@ stored! {
 }
 
 impl Linear {
-    /// Also gives each example its scores by a model that has not seen it.
+    /// Also gives each example its scores by a model that has not seen it, and keeps its finalists.
     pub fn learn(examples: &mut [Example], is_started: bool) -> Self {
         let (start, steps) = Self::untrained(examples, is_started);
         let without = |part| {
@@ -54,8 +54,9 @@ impl Linear {
         let mut models: Vec<Self> = (0..PARTS).into_par_iter().map(without).collect();
         examples.par_iter_mut().enumerate().for_each(|(at, example)| {
             let (mut rows, patterns) = (example.rows(), std::mem::take(&mut example.patterns));
-            example.priors = models[at % PARTS].apply(&mut rows, &patterns, |row| example.multiplicity(row));
+            example.priors = models[at % PARTS].apply(&mut rows, &patterns, |row| example.multiplicities[row]);
             example.set_rows(&rows);
+            example.keep_finalists();
         });
         // The mean of the models has seen every example, and its scores are of the size that the trees learn from.
         let mut mean = models.swap_remove(0);
@@ -122,7 +123,7 @@ impl Linear {
             for example @ Example { right, patterns, .. } in &examples {
                 let rows = example.rows();
                 let (shares, mut gradient) =
-                    (self.log_shares(&rows, patterns, |row| example.multiplicity(row)), [0.0; FEATURES]);
+                    (self.log_shares(&rows, patterns, |row| example.multiplicities[row]), [0.0; FEATURES]);
                 let rightly: f32 =
                     shares.iter().zip(right).filter(|(_, right)| **right).map(|(share, _)| share.exp()).sum();
                 for (at, share) in shares.iter().enumerate() {

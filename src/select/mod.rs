@@ -13,6 +13,7 @@ mod forest;
 mod linear;
 mod patterns;
 mod shortlist;
+mod splits;
 mod starting;
 mod training;
 
@@ -22,6 +23,7 @@ use forest::Forest;
 use linear::Linear;
 pub use shortlist::Shortlist;
 pub use starting::Starting;
+use starting::Subject;
 pub use training::Examples;
 
 use crate::generate::Verdict;
@@ -33,6 +35,8 @@ const CAUTION: f32 = 0.6;
 const LOSS: f32 = 0.7;
 /// The highest confidence in a candidate that seems to leave a word of the term out.
 const INCOMPLETE: f32 = 0.45;
+/// What the copy loses against the translations, with a small lexicon.
+const UNLISTED: f32 = 0.7;
 /// The most that a candidate gains by using a glossary's term, and how far one that does not falls behind it.
 const OBEDIENCE: f32 = 3.0;
 
@@ -62,6 +66,9 @@ pub struct Ranked {
 }
 
 impl Selector {
+    /// The starting selector alone.
+    pub const STARTED: Self = Self { is_started: true, trained: None };
+
     /// Whether a shortlist must have its patterns to be ranked.
     pub fn reads_patterns(&self) -> bool {
         self.trained.as_ref().is_some_and(|trained| trained.linear.reads_patterns())
@@ -74,16 +81,20 @@ impl Selector {
 
     /// Fills `ranking` with the shortlisted candidates, best first.
     pub fn rank(&self, shortlist: &mut Shortlist, ranking: &mut Vec<Ranked>) {
-        let Shortlist { candidates, verdicts, rows, patterns, is_term } = shortlist;
+        let Shortlist { candidates, verdicts, rows, patterns, subject } = shortlist;
+        let is_term = *subject == Subject::Term;
         if self.is_started {
-            Starting::apply(*is_term, rows);
+            Starting::apply(*subject, rows);
         }
         let is_incomplete =
-            |row: &describe::Row| *is_term && !self.is_started && (row.seen.uses > 0.0 || row.fit.drops_a_word());
+            |row: &describe::Row| is_term && !self.is_started && (row.seen.uses > 0.0 || row.fit.drops_a_word());
         let mut scores: Vec<f32> = rows.iter().map(|row| row.start - LOSS * f32::from(is_incomplete(row))).collect();
         if let Some(trained) = &self.trained {
             scores = trained.linear.apply(rows, patterns, |_| 0.0);
-            forest::add_scores(&trained.forest.trees, rows, &mut scores);
+            trained.forest.correct(rows, &mut scores);
+        }
+        if self.is_started && !is_term {
+            prefer_translations(rows, &mut scores);
         }
         obey(verdicts, &mut scores);
         let order = best_first(&scores);
@@ -100,10 +111,21 @@ impl Selector {
         let mut ceiling = 1.0f32;
         for (row, confidence) in order.into_iter().zip(confidences) {
             ceiling =
-                ceiling.min(confidence).min(if *is_term && rows[row].fit.drops_a_word() { INCOMPLETE } else { 1.0 });
+                ceiling.min(confidence).min(if is_term && rows[row].fit.drops_a_word() { INCOMPLETE } else { 1.0 });
             ranking.push(Ranked { candidate: candidates[row], confidence: ceiling });
         }
     }
+}
+
+/// A small lexicon lists few of a word's translations, so the others count as wrong in training, as a right copy never
+/// does. This makes up for that, and leaves the best score where it was.
+fn prefer_translations(rows: &[describe::Row], scores: &mut [f32]) {
+    let best = |scores: &[f32]| scores.iter().copied().fold(f32::MIN, f32::max);
+    let Some(copy) = rows.iter().position(|row| row.support.given.copy > 0.0) else { return };
+    let before = best(scores);
+    scores[copy] -= UNLISTED;
+    let fall = before - best(scores);
+    scores.iter_mut().for_each(|score| *score += fall);
 }
 
 /// Puts the candidates that follow the glossary best before the others, whose support for the rest of the word they take over.

@@ -2,14 +2,16 @@
 
 use super::describe::{Row, describe};
 use super::patterns;
+use super::starting::Subject;
 use crate::features::Features;
-use crate::generate::{Binding, Pool, Proposal, Query, Support, TargetLanguage, Verdict, is_balanced};
+use crate::generate::{Binding, Pool, Proposal, Query, Style, Support, TargetLanguage, Verdict, is_balanced};
 use crate::numeric::keep_best;
 use crate::store::Rows;
 use crate::text::{self, SPACE, Symbol, is_digit, is_placeholder};
 
-/// The most candidates that the selector scores.
-pub const LENGTH: usize = 48;
+/// The most candidates that the selector scores: for a short term, whose words have many forms, and for other keys.
+const LENGTH: usize = 48;
+const USUAL_LENGTH: usize = 40;
 /// For a key of more symbols it scores fewer: each costs more, and few such are ever right.
 const LONG: usize = 100;
 
@@ -22,7 +24,7 @@ pub struct Shortlist {
     pub(super) rows: Vec<Row>,
     /// Empty unless they were asked for.
     pub(super) patterns: Rows<u32>,
-    pub(super) is_term: bool,
+    pub(super) subject: Subject,
 }
 
 /// A candidate on the shortlist.
@@ -49,12 +51,19 @@ impl Shortlist {
         };
         describe(query, general, pool, &self.candidates.iter().map(shortlisted).collect::<Vec<_>>(), &mut self.rows);
         self.patterns.clear();
-        self.is_term = query.is_term;
+        let is_encoded = query.knowledge.bridge().is_some_and(|bridge| bridge.has_encoder());
+        self.subject = if query.is_term {
+            Subject::Term
+        } else if is_encoded {
+            Subject::EncodedWord
+        } else {
+            Subject::Word
+        };
     }
 
     /// Finds the candidates' sparse patterns too.
-    pub fn find_patterns(&mut self, key: &[Symbol], pool: &Pool) {
-        patterns::find(key, self.candidates.iter().map(|&number| &pool.texts[number]), &mut self.patterns);
+    pub fn find_patterns(&mut self, key: &[Symbol], style: Style, pool: &Pool) {
+        patterns::find(key, style, self.candidates.iter().map(|&number| &pool.texts[number]), &mut self.patterns);
     }
 
     fn pick(&mut self, query: &Query, pool: &Pool, supports: &[Support]) {
@@ -82,7 +91,12 @@ impl Shortlist {
             *priority *= if verdict == Verdict::Obeys { 1.0 } else { 0.05 };
             verdict != Verdict::Forbidden
         });
-        keep_best(&mut ranked, if word.len() > LONG { LENGTH / 4 } else { LENGTH }, |ranked| ranked.1);
+        let length = match word.len() {
+            ..=24 if query.is_term => LENGTH,
+            ..=LONG => USUAL_LENGTH,
+            _ => LENGTH / 4,
+        };
+        keep_best(&mut ranked, length, |ranked| ranked.1);
         self.candidates.clear();
         self.candidates.extend(
             ranked.into_iter().map(|ranked| ranked.0).filter(|&number| is_well_formed(word, &pool.texts[number])),
@@ -135,15 +149,21 @@ fn keeps_digits(query: &Query, candidate: &[Symbol]) -> bool {
     }
 }
 
-/// Whether splicing has left a text that could be a key, with its brackets whole.
+/// Whether splicing has left a text that could be a key, with its brackets and quotations whole.
 fn is_well_formed(word: &[Symbol], text: &[Symbol]) -> bool {
     let brackets = |text: &[Symbol]| {
         text.iter().filter(|&&symbol| matches!(char::from_u32(symbol.into()), Some('(' | '[' | '（'))).count()
     };
     let starts_well =
         |word: &[Symbol]| word.first().is_some_and(|&first| !char::from_u32(first.into()).is_some_and(text::is_mark));
+    let has_open_quotation = |text: &[Symbol]| {
+        let is_quotation_mark = |c: char| "\"«»“”„‹›「」".contains(c);
+        let marks = text.iter().filter(|&&symbol| !matches!(symbol, 0x23..=0xaa));
+        marks.filter(|&&symbol| char::from_u32(symbol.into()).is_some_and(is_quotation_mark)).count() % 2 == 1
+    };
     text == word
-        || text.split(|&symbol| symbol == SPACE).all(starts_well)
+        || (!has_open_quotation(text) || has_open_quotation(word))
+            && text.split(|&symbol| symbol == SPACE).all(starts_well)
             && char::decode_utf16(text.iter().copied()).all(|c| c.is_ok_and(|c| !c.is_control()))
             && (is_balanced(text.iter().copied()) && brackets(text) >= brackets(word)
                 || !is_balanced(word.iter().copied()))

@@ -1,5 +1,5 @@
 //! The marks around a term, which are set aside while it is translated: a final colon or ellipsis, quotation marks,
-//! brackets or a tag around all of it.
+//! brackets or a tag around all of it, and a placeholder that is merely appended, as in `Cannot save: %s`.
 
 use super::protected::{Kind, Span, spans};
 
@@ -7,13 +7,11 @@ use super::protected::{Kind, Span, spans};
 const FINAL: &str = ":.,;!?…：。，；！？、؟،।";
 const INITIAL: &str = "¿¡•…";
 /// Each opening mark, with the marks that close it.
-const PAIRS: [(char, &str); 15] = [
-    ('(', ")"),
-    ('[', "]"),
-    ('（', "）"),
+const BRACKETS: [(char, &str); 5] = [('(', ")"), ('[', "]"), ('（', "）"), ('*', "*"), ('<', ">")];
+pub(super) const QUOTES: [(char, &str); 11] = [
     ('"', "\""),
     ('\'', "'"),
-    ('*', "*"),
+    ('‚', "‘’"),
     ('“', "”"),
     ('”', "”"),
     ('„', "“”"),
@@ -22,7 +20,6 @@ const PAIRS: [(char, &str); 15] = [
     ('»', "«"),
     ('‹', "›"),
     ('「', "」"),
-    ('<', ">"),
 ];
 
 /// A text taken apart. The three parts add up to it.
@@ -51,6 +48,23 @@ impl<'a> Marks<'a> {
             true => Self::none(text),
             false => Self { before: &text[..term.start], term: &text[term.clone()], after: &text[term.end..] },
         }
+    }
+
+    /// Takes a placeholder that follows `text` after a colon or in brackets for a mark, if there is one.
+    pub(crate) fn appendix(text: &'a str) -> Option<Self> {
+        let last = text.contains([':', '：', '(', '（']).then(|| spans(text).pop())??;
+        let front = text[..last.range.start].trim_end();
+        let label = match &text[last.range.end..] {
+            "" => front.strip_suffix([':', '：'])?,
+            ")" | "）" => front.strip_suffix(['(', '（'])?,
+            _ => return None,
+        };
+        let term = label.trim_end();
+        (matches!(last.kind, Kind::Sequential | Kind::Named) && !super::is_copied(term)).then(|| Self {
+            before: "",
+            term,
+            after: &text[term.len()..],
+        })
     }
 
     /// Takes all of `text` for the term.
@@ -91,7 +105,7 @@ fn outermost(text: &str, offset: usize, spans: &mut &[Span]) -> Option<(usize, u
         });
     }
     let inner = text.get(first.len_utf8()..text.len() - last.len_utf8())?;
-    let is_pair = PAIRS.iter().any(|&(open, close)| first == open && close.contains(last));
+    let is_pair = BRACKETS.iter().chain(&QUOTES).any(|&(open, close)| first == open && close.contains(last));
     (is_pair && opening.or(closing).is_none() && !inner.contains([first, last]))
         .then_some((first.len_utf8(), last.len_utf8()))
 }
@@ -121,5 +135,12 @@ mod tests {
             let Marks { before, term, after } = Marks::around(&text);
             assert_eq!([before, term, after].join("|"), shown);
         }
+    }
+
+    #[test]
+    fn only_a_placeholder_after_a_colon_or_in_brackets_is_an_appendix() {
+        let appendix = |text| Marks::appendix(text).map(|marks| marks.after);
+        assert_eq!(["Open %s: %s", "Échec : {0}", "其他（%d）"].map(appendix), [": %s", " : {0}", "（%d）"].map(Some));
+        assert_eq!(["%s: %s", "Open %s", "See: <b>", "Page (%d of 5)", "Name: %s only"].map(appendix), [None; 5]);
     }
 }

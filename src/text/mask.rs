@@ -1,25 +1,56 @@
 //! Hides a text's protected spans from the engine, and puts them back into a translation.
 //!
 //! `Copy %s to {dir}` is masked as `Copy ① to ②`, so that it teaches any text of that shape. The symbols are
-//! Unicode's noncharacters, which clean text never has.
+//! Unicode's noncharacters, which clean text never has. A span takes its quotation marks with it, under another symbol.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::Symbol;
+use super::marks::QUOTES;
 use super::protected::{Kind, Span, spans};
+use super::{HELD_AFTER, Marks, Symbol, is_unspaced, is_word_character};
 
 /// Stands for a text's first protected span, and the following symbols for the next ones.
 pub const PLACEHOLDER: Symbol = 0xfdd0;
-pub const MOST_PLACEHOLDERS: usize = 32;
+const MOST_PLACEHOLDERS: usize = 32;
+/// In a text with no more spans than this, the symbols from this one on stand for quoted spans.
+const FIRST_QUOTED: usize = MOST_PLACEHOLDERS / 2;
 
 /// Whether `symbol` stands for a protected span.
 pub fn is_placeholder(symbol: Symbol) -> bool {
     usize::from(symbol.wrapping_sub(PLACEHOLDER)) < MOST_PLACEHOLDERS
 }
 
-fn placeholder(number: usize) -> Option<char> {
-    char::from_u32(u32::from(PLACEHOLDER) + number as u32).filter(|_| number < MOST_PLACEHOLDERS)
+fn is_symbol(c: char) -> bool {
+    Symbol::try_from(c).is_ok_and(is_placeholder)
+}
+
+/// The first symbol of a placeholder's kind: plain or quoted.
+pub fn placeholder_kind(symbol: Symbol) -> &'static [Symbol] {
+    const QUOTED: Symbol = PLACEHOLDER + FIRST_QUOTED as Symbol;
+    if symbol >= QUOTED { &[QUOTED] } else { &[PLACEHOLDER] }
+}
+
+/// Spans with no letter or space between them, as in `%d:%02d` or `<b>%s</b>`, which move as one.
+#[derive(Clone)]
+struct Group {
+    range: Range<usize>,
+    /// The same with its quotation marks, if it has any.
+    quoted: Option<Range<usize>>,
+}
+
+/// A part of `text` with the quotation marks around it.
+fn quoted(text: &str, Range { start, end }: Range<usize>) -> Option<Range<usize>> {
+    let (mut before, mut after) = (&text[..start], &text[end..]);
+    if before.trim_end().ends_with(HELD_AFTER) && before.ends_with(char::is_whitespace) {
+        (before, after) = (before.trim_end(), after.trim_start());
+    }
+    let (before, after) = QUOTES
+        .iter()
+        .find_map(|&(open, close)| before.strip_suffix(open).zip(after.strip_prefix(|c| close.contains(c))))?;
+    // An apostrophe belongs to its word.
+    let is_letter = |c: char| is_word_character(c) && !is_unspaced(c);
+    (!before.ends_with(is_letter) && !after.starts_with(is_letter)).then_some(before.len()..text.len() - after.len())
 }
 
 /// A text and its protected spans.
@@ -27,21 +58,54 @@ fn placeholder(number: usize) -> Option<char> {
 pub struct Mask<'a> {
     text: &'a str,
     spans: Vec<Span>,
-    /// Spans with no letter or space between them, as in `%d:%02d` or `<b>%s</b>`, move as one.
-    groups: Vec<Range<usize>>,
+    groups: Vec<Group>,
 }
 
 impl<'a> Mask<'a> {
     pub fn of(text: &'a str) -> Self {
-        let (spans, mut groups) = (spans(text), Vec::<Range<usize>>::new());
+        let (spans, mut ranges) = (spans(text), Vec::<Range<usize>>::new());
         for Span { range, .. } in &spans {
             let is_glue = |between: &str| between.chars().all(|c| ":/.,-+=@_x".contains(c)) && between.len() <= 2;
-            match groups.last_mut().filter(|last| is_glue(&text[last.end..range.start])) {
+            match ranges.last_mut().filter(|last| is_glue(&text[last.end..range.start])) {
                 Some(last) => last.end = range.end,
-                None => groups.push(range.clone()),
+                None => ranges.push(range.clone()),
             }
         }
+        let (mut groups, mut done) = (Vec::with_capacity(ranges.len()), 0);
+        for (at, range) in ranges.iter().enumerate() {
+            let next = ranges.get(at + 1).map_or(text.len(), |next| next.start);
+            let is_free = |all: &Range<usize>| ranges.len() <= FIRST_QUOTED && all.start >= done && all.end <= next;
+            let quoted = quoted(text, range.clone()).filter(is_free);
+            done = quoted.as_ref().unwrap_or(range).end;
+            groups.push(Group { range: range.clone(), quoted });
+        }
         Self { text, spans, groups }
+    }
+
+    fn symbol(&self, number: usize) -> Option<char> {
+        let place = number + if self.groups.get(number)?.quoted.is_some() { FIRST_QUOTED } else { 0 };
+        char::from_u32(u32::from(PLACEHOLDER) + place as u32).filter(|_| place < MOST_PLACEHOLDERS)
+    }
+
+    fn group(&self, symbol: char) -> Option<&Group> {
+        (0..self.groups.len()).find(|&number| self.symbol(number) == Some(symbol)).map(|number| &self.groups[number])
+    }
+
+    /// A group with its quotation marks, or with none.
+    fn marks(&self, Group { range, quoted }: &Group) -> Marks<'a> {
+        let (text, all) = (self.text, quoted.as_ref().unwrap_or(range));
+        Marks { before: &text[all.start..range.start], term: &text[range.clone()], after: &text[range.end..all.end] }
+    }
+
+    /// Where the span that ends the text starts, with its quotation marks.
+    pub fn last_place(&self) -> Option<usize> {
+        let Group { range, quoted } = self.groups.last()?;
+        Some(quoted.as_ref().unwrap_or(range)).filter(|all| all.end == self.text.len()).map(|all| all.start)
+    }
+
+    /// The first span that is quoted.
+    pub fn quotation(&self) -> Option<Marks<'a>> {
+        self.groups.iter().map(|group| self.marks(group)).find(|marks| !marks.is_empty())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -55,25 +119,26 @@ impl<'a> Mask<'a> {
 
     /// Writes the spans in place of their symbols, in a text that is only to be read.
     pub fn show(&self, text: &mut String) {
-        for number in (0..MOST_PLACEHOLDERS).filter(|_| !text.is_ascii()).collect::<Vec<_>>() {
-            let span = self.groups.get(number).map_or("{}", |group| &self.text[group.clone()]);
-            if let Some(symbol) = placeholder(number).filter(|&symbol| text.contains(symbol)) {
-                *text = text.replace(symbol, span);
-            }
+        while let Some((at, symbol)) = text.char_indices().find(|&(_, c)| is_symbol(c)) {
+            let whole = self.group(symbol).map(|group| group.quoted.as_ref().unwrap_or(&group.range));
+            let span = whole.map_or("{}", |whole| &self.text[whole.clone()]).replace(is_symbol, "");
+            text.replace_range(at..at + symbol.len_utf8(), &span);
         }
     }
 
     /// The text with a symbol for each span, unless it has too many.
     pub fn masked(&self) -> Option<Cow<'a, str>> {
-        self.masked_as(0..self.groups.len())
+        self.masked_as(self, 0..self.groups.len())
     }
 
-    fn masked_as(&self, numbers: impl IntoIterator<Item = usize>) -> Option<Cow<'a, str>> {
+    /// With the symbols of these groups of a `source`. Quotation marks that the source lacks stay in the text.
+    fn masked_as(&self, source: &Mask, numbers: impl IntoIterator<Item = usize>) -> Option<Cow<'a, str>> {
         let (mut masked, mut done) = (String::new(), 0);
-        for (group, number) in self.groups.iter().zip(numbers) {
-            masked.push_str(&self.text[done..group.start]);
-            masked.push(placeholder(number)?);
-            done = group.end;
+        for (Group { range, quoted }, number) in self.groups.iter().zip(numbers) {
+            let hidden = quoted.as_ref().filter(|_| source.groups[number].quoted.is_some()).unwrap_or(range);
+            masked.push_str(&self.text[done..hidden.start]);
+            masked.push(source.symbol(number)?);
+            done = hidden.end;
         }
         Some(if done == 0 { self.text.into() } else { (masked + &self.text[done..]).into() })
     }
@@ -86,13 +151,13 @@ impl<'a> Mask<'a> {
             own[number].take().map(|_| number)
         };
         let numbers: Vec<usize> = translation.identities().map(number).collect::<Option<_>>()?;
-        translation.masked_as(numbers).filter(|_| translation.groups.len() == self.groups.len())
+        translation.masked_as(self, numbers).filter(|_| translation.groups.len() == self.groups.len())
     }
 
     /// Each group, with its `%s` numbered, since a translation that reorders them writes `%2$s`.
     fn identities(&self) -> impl Iterator<Item = String> {
         let (mut spans, mut arguments) = (self.spans.iter().peekable(), 0);
-        self.groups.iter().map(move |group| {
+        self.groups.iter().map(move |Group { range: group, .. }| {
             let (mut identity, mut done) = (String::new(), group.start);
             while let Some(Span { range, kind }) = spans.next_if(|span| span.range.end <= group.end) {
                 if *kind == Kind::Sequential {
@@ -106,22 +171,27 @@ impl<'a> Mask<'a> {
     }
 
     /// Puts the spans back into a masked translation, if that leaves each of them whole and in a valid order.
-    pub fn restore(&self, translation: String) -> Option<String> {
+    /// `quote` writes a quoted one in the target language's way.
+    pub fn restore(&self, translation: String, quote: impl Fn(&Marks) -> String) -> Option<String> {
         if self.is_empty() {
             return self.is_kept_by(&translation).then_some(translation);
         }
         let (mut restored, mut wants_space) = (String::new(), None);
         for c in translation.chars() {
-            let number = Symbol::try_from(c).ok().filter(|&symbol| is_placeholder(symbol));
-            let Some(number) = number.map(|symbol| usize::from(symbol - PLACEHOLDER)) else {
+            if !is_symbol(c) {
                 if c != ' ' || wants_space != Some(false) {
                     restored.push(c);
                 }
                 wants_space = None;
                 continue;
-            };
+            }
+            let whole @ Group { range: group, quoted } = self.group(c)?;
+            if quoted.is_some() {
+                restored += &quote(&self.marks(whole));
+                wants_space = None;
+                continue;
+            }
             // Mark-up has no width, so it touches its neighbours as it did in the source.
-            let group = self.groups.get(number)?;
             let (before, span, after) = (&self.text[..group.start], &self.text[group.clone()], &self.text[group.end..]);
             if span.starts_with(['<', '\\', '&', '[']) && before.ends_with(|c| c != ' ') {
                 restored.truncate(restored.trim_end().len());
@@ -135,7 +205,7 @@ impl<'a> Mask<'a> {
 
     /// Whether `translation` has each span once, unnumbered placeholders in order, tags nested, and no new placeholder.
     pub fn is_kept_by(&self, translation: &str) -> bool {
-        if translation.chars().any(|c| Symbol::try_from(c).is_ok_and(is_placeholder)) {
+        if translation.contains(is_symbol) {
             return false;
         }
         let other = Mask::of(translation);
@@ -191,13 +261,13 @@ impl<'a> Mask<'a> {
 mod tests {
     use super::*;
 
-    /// Writes the placeholders as circled digits.
+    /// Writes the placeholders as circled digits, black if quoted.
     fn symbols(text: &str) -> String {
-        text.replace('①', "\u{fdd0}").replace('②', "\u{fdd1}")
+        text.replace('①', "\u{fdd0}").replace('②', "\u{fdd1}").replace('❶', "\u{fde0}")
     }
 
     fn restore(source: &str, translation: &str) -> Option<String> {
-        Mask::of(source).restore(symbols(translation))
+        Mask::of(source).restore(symbols(translation), |marks| format!("„{}“", marks.term))
     }
 
     #[test]
@@ -206,6 +276,16 @@ mod tests {
         assert_eq!(Mask::of("%d:%02d in {a}").masked().unwrap(), symbols("① in ②"));
         assert_eq!(masked("%d of %s", "%2$s 的 %1$d"), Some(symbols("② 的 ①")));
         assert_eq!(masked("%d file", "eine Datei"), None);
+    }
+
+    #[test]
+    fn a_span_takes_the_quotation_marks_that_the_source_gives_it() {
+        let masked = |source, target| Mask::of(source).masked_translation(&Mask::of(target)).unwrap().into_owned();
+        assert_eq!(masked("open '%s' as %s", "ouvrir « %s » en « %s »"), symbols("ouvrir ❶ en « ② »"));
+        assert_eq!(masked("open “%s”", "打开“%s”"), symbols("打开❶"));
+        assert_eq!(masked("l'%s' %s", "l'%s' %s"), symbols("l'①' ②"));
+        assert_eq!(restore("open \"%s\" as %s", "❶ als ② öffnen").unwrap(), "„%s“ als %s öffnen");
+        assert_eq!(restore("open %s", "❶ öffnen"), None);
     }
 
     #[test]

@@ -21,7 +21,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 pub(crate) use language::{Fit, Language};
 pub use language::{canonical_language, same_language};
 pub use marks::Marks;
-pub(crate) use mask::{Mask, PLACEHOLDER, is_placeholder};
+pub(crate) use mask::{Mask, PLACEHOLDER, is_placeholder, placeholder_kind};
 pub use protected::protected_spans;
 pub use shortcut::Shortcut;
 pub(crate) use symbol::{

@@ -113,7 +113,9 @@ fn marked(rest: &str, before: char) -> Option<usize> {
     let len = PATTERN.length(rest)?;
     // A percent sign after a number starts no placeholder in `100%ig` or `5%-Hürde`.
     let is_prose = rest.starts_with('%') && before.is_ascii_digit() && rest[len..].starts_with(char::is_alphabetic);
-    (!is_prose).then_some(len)
+    // Nor is `<<invalid>>` a tag.
+    let is_bracketed = before == '<' && rest.starts_with('<') && rest[len..].starts_with('>');
+    (!is_prose && !is_bracketed).then_some(len)
 }
 
 fn wordlike(rest: &str, before: char) -> Option<usize> {
@@ -187,7 +189,7 @@ mod tests {
     #[test]
     fn prose_has_none() {
         let prose = "100% sûr|100%ig|5%-Hürde|50 % des cas|and/or|km/h|e.g.|z.B.|p.ex. ici|U.S.|file(s)|Ein- und Ausgabe|\
-            sous-cutané|R&D|a < b > c|ADNmt|IgG|mRNA|3.14|Wait...|Done.|_Save|5 $|<No Name>|l'été|前景/背景|Dodge/Burn";
+            sous-cutané|R&D|a < b > c|ADNmt|IgG|mRNA|3.14|Wait...|Done.|_Save|5 $|<No Name>|<<invalid>>|l'été|前景/背景|Dodge/Burn";
         prose.split('|').for_each(|text| assert_eq!(found(text), [""; 0], "{text}"));
     }
 

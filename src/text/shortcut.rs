@@ -53,6 +53,16 @@ impl Shortcut {
 
     /// Marks the same letter in a translation, or else its first. A script with no keys of its own gets `(_S)`.
     pub fn put(&self, translation: &str) -> String {
+        self.put_preferring(translation, None, translation.len())
+    }
+
+    /// Its letter, in lower case.
+    pub(crate) fn key(self) -> char {
+        self.letter.to_lowercase().next().unwrap_or(self.letter)
+    }
+
+    /// The same, unless there is a letter at the `preferred` byte. `(_S)` goes to `end`.
+    pub(crate) fn put_preferring(&self, translation: &str, preferred: Option<usize>, end: usize) -> String {
         let protected = spans(translation);
         let letters = translation.char_indices().filter(|&(at, c)| {
             c.is_alphanumeric() && !is_unspaced(c) && !protected.iter().any(|span| span.range.contains(&at))
@@ -60,9 +70,12 @@ impl Shortcut {
         let same = letters.clone().filter(|(_, c)| c.to_lowercase().eq(self.letter.to_lowercase()));
         let initial = same.clone().find(|&(at, _)| !translation[..at].ends_with(is_word_character));
         let has_keys = !translation.contains(|c| is_unspaced(c) || matches!(c, '가'..='힣'));
-        match initial.or(same.clone().next()).or(letters.clone().next().filter(|_| has_keys)) {
+        let preferred = letters.clone().find(|&(at, _)| Some(at) == preferred);
+        match preferred.or(initial).or(same.clone().next()).or(letters.clone().next().filter(|_| has_keys)) {
             Some((at, _)) => format!("{}{}{}", &translation[..at], self.mark, &translation[at..]),
-            None => format!("{translation}({}{})", self.mark, self.letter.to_uppercase()),
+            None => {
+                format!("{}({}{}){}", &translation[..end], self.mark, self.letter.to_uppercase(), &translation[end..])
+            }
         }
     }
 }

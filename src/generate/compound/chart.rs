@@ -6,14 +6,16 @@ use crate::generate::reason::Reason;
 use crate::generate::{Pool, Query, TargetLanguage};
 use crate::numeric::keep_best;
 use crate::store::Rows;
-use crate::text::{HYPHEN, Symbol, is_separator, string};
+use crate::text::{HYPHEN, SPACE, Symbol, is_separator, string};
 use crate::translation::Pair;
 
-/// Longer words are not split.
+/// Longer words are not split, and nor are terms of more than two words.
 const LONGEST: usize = 64;
 /// Translations kept for a prefix, and for the whole word.
 const PREFIXES: usize = 12;
-const WHOLES: usize = 60;
+const WHOLES: usize = 48;
+/// A translation with less than this share of the best score is not looked up.
+const HOPELESS: f32 = 0.002;
 /// What a translation gains by being in the lexicon.
 const ATTESTED: f32 = 4.0;
 /// What each part beyond the second costs.
@@ -75,13 +77,14 @@ struct Extension<'a> {
 impl Compounds {
     pub(super) fn split(&self, query: &Query, chart: &mut Chart, pool: &mut Pool) {
         let (word, language) = (query.key, &query.knowledge.language);
-        if !(2..=LONGEST).contains(&word.len()) {
+        if !(2..=LONGEST).contains(&word.len()) || word.iter().filter(|&&symbol| symbol == SPACE).count() > 1 {
             return;
         }
         chart.items.clear();
         chart.texts.clear();
         chart.last_parts.clear();
         let (mut pending, mut ready, mut choices) = (Vec::new(), Vec::new(), Vec::new());
+        let mut best_whole = 0.0f32;
         for start in 0..=word.len() {
             let first_item = chart.items.len();
             ready.extend(pending.extract_if(.., |way: &mut Extension| way.start + way.choice.len == start));
@@ -119,6 +122,10 @@ impl Compounds {
                         let mut score = item.score * choice.probability * probability * cost;
                         // An unlikely pairing that the lexicon has word for word is still worth a look.
                         if is_head {
+                            if score < best_whole * HOPELESS {
+                                continue;
+                            }
+                            best_whole = best_whole.max(score);
                             self.write(&chart.texts[before as u32], join, choice.text, &mut chart.text);
                             let seen = language.lookup(&chart.text);
                             score *= if seen.uses > 0 || seen.inside > 0 { ATTESTED } else { 1.0 };

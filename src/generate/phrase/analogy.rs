@@ -22,14 +22,13 @@ use crate::translation::Method;
 const FILLER: usize = 4;
 const LONGEST: usize = 20;
 /// Terms looked at for one frame or filler, and equations solved for a term.
-const FELLOWS: usize = 24;
-const EQUATIONS: usize = 32;
+const FELLOWS: usize = 16;
+const EQUATIONS: usize = 12;
 
-/// A term with a filler marked, under the fingerprint of either the frame or the filler.
+/// A term with a filler marked.
 #[derive(Clone, Copy, Pod, Zeroable, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(C)]
 struct Cut {
-    key: u64,
     term: u32,
     start: u16,
     end: u16,
@@ -42,8 +41,9 @@ stored! {
         tokens: Rows<Token>,
         forms: Vec<FormId>,
         numbers: Table<u32>,
-        /// Sorted.
-        cuts: Vec<Cut>,
+        /// By the fingerprint of a frame or a filler, the row of some cuts that have it.
+        rows: Table<u32>,
+        cuts: Rows<Cut>,
     }
 }
 
@@ -66,13 +66,16 @@ impl Terms {
         let mut cuts = Vec::new();
         for (own, term) in tokens.iter().zip(0..) {
             for filler in fillers(own.len()) {
-                let cut = |key| Cut { key, term, start: filler.start as u16, end: filler.end as u16 };
+                let cut = |key| (key, Cut { term, start: filler.start as u16, end: filler.end as u16 });
                 cuts.push(cut(frame_key(own, &filler)));
                 cuts.extend((!filler.is_empty()).then(|| cut(hash(&own[filler.clone()]))));
             }
         }
         cuts.sort_unstable();
-        Self { numbers: tokens.iter().map(hash).zip(0..).collect(), tokens, forms, cuts }
+        let (alike, mut kept) = (cuts.chunk_by(|a: &(u64, Cut), b| a.0 == b.0), Rows::default());
+        let row = |same: &[(u64, Cut)]| (same[0].0, kept.push(spread(same.len(), FELLOWS).map(|at| same[at].1)));
+        let rows = Table::new(alike.clone().count(), alike.map(row));
+        Self { numbers: tokens.iter().map(hash).zip(0..).collect(), tokens, forms, rows, cuts: kept }
     }
 
     pub fn is_valid(&self, dictionary: &Dictionary) -> bool {
@@ -82,13 +85,13 @@ impl Terms {
         self.forms.len() == self.tokens.len()
             && self.forms.iter().all(|form| dictionary.forms.has(form.0))
             && self.numbers.all(|term| self.tokens.has(term))
-            && self.cuts.iter().all(fits)
+            && self.rows.all(|row| self.cuts.has(row))
+            && self.cuts.items().iter().all(fits)
     }
 
     fn fellows(&self, key: u64) -> impl Iterator<Item = (u32, Range<usize>)> + Clone {
-        let from = &self.cuts[self.cuts.partition_point(|cut| cut.key < key)..];
-        spread(from.partition_point(|cut| cut.key == key), FELLOWS)
-            .map(|i| (from[i].term, from[i].start.into()..from[i].end.into()))
+        let cuts = self.rows.get(key).map_or(&[][..], |row| &self.cuts[row]);
+        cuts.iter().map(|cut| (cut.term, cut.start.into()..cut.end.into()))
     }
 
     /// Triples `x`, `y`, `z` that form an analogy with `t`, with the share of `t` that its frame is.
@@ -156,11 +159,8 @@ impl Generator for TermAnalogies {
         });
         let (joiner, mut text) = (phrases.spacing.joiner(query.key), Vec::new());
         for ([x, y, z], entries, kept) in solvable.take(EQUATIONS) {
-            let mut lowest = None;
-            for solution in analogy::solve(&x, &y, &z, query.deadline).take(2) {
-                if solution.degree > *lowest.get_or_insert(solution.degree) || solution.degree > 5 {
-                    break;
-                }
+            let solutions = analogy::solve(&x, &y, &z, query.deadline).lowest();
+            for solution in solutions.take(2).take_while(|solution| solution.degree <= 5) {
                 joiner.join(&solution.symbols, &mut text);
                 let support = 0.6 * kept / solution.degree.max(1) as f32;
                 let clues = &mut pool.add(query, &text, support, || Reason::Terms(entries)).clues.term_analogy;

@@ -4,24 +4,24 @@ use std::ops::Range;
 
 use super::chart::{Chart, Item, Width};
 use super::grammar::{BETWEEN, Costs, GAPS, WIDEST};
-use super::joins::Part;
+use super::joinery::Joinery;
 use super::tokens::{Token, is_balanced, offset, split};
 use crate::features::{ABSENT, features};
 use crate::generate::reason::Reason;
 use crate::generate::{Binding, Generator, Gloss, Pool, Query};
 use crate::search::Dictionary;
 use crate::store::stored;
-use crate::text::{self, HYPHEN, PLACEHOLDER, SPACE, Symbol, is_placeholder};
+use crate::text::{self, HYPHEN, SPACE, Symbol, is_placeholder};
 use crate::translation::{Method, Pair};
 
 /// The search is wide for the whole term, and for a single token, whose forms are many.
-const WHOLE: Width = Width { tried: 160, kept: 40 };
-const TOKEN: Width = Width { tried: 48, kept: 16 };
-const PART: Width = Width { tried: 40, kept: 10 };
-/// In a term of more tokens than `SHORT`, it is half as wide for the parts; and of more than `LONG`, narrow.
-const SHORT: usize = 8;
+const WHOLE: Width = Width { tried: 120, kept: 48, margin: 10.0 };
+const TOKEN: Width = Width { tried: 48, kept: 18, margin: 10.0 };
+const PART: Width = Width { tried: 36, kept: 10, margin: 7.0 };
+/// It narrows for the parts of a term of more tokens than each of these, and is narrow throughout for more than `LONG`.
+const LENGTHS: [usize; 2] = [3, 6];
 const LONG: usize = 16;
-const NARROW: Width = Width { tried: 6, kept: 2 };
+const NARROW: Width = Width { tried: 6, kept: 2, margin: 4.0 };
 
 features! {
     /// How a candidate was composed.
@@ -49,13 +49,16 @@ impl Generator for Composition {
     }
 
     fn propose(&self, query: &Query, (): &mut (), pool: &mut Pool) {
-        if !query.is_term {
+        let phrases = &query.knowledge.phrases;
+        // The rules know a word that terms have, too, and more of its translations than its links show.
+        if !query.is_term && (query.second_opinion || phrases.sources.find(query.key).is_none()) {
             return;
         }
-        let (phrases, texts) = (&query.knowledge.phrases, split(query.key));
+        let texts = split(query.key);
         let (len, has_pairs) = (texts.len(), is_balanced(query.key.iter().copied()));
-        let (tokens, chart) = (phrases.sources.numbers(&texts), Chart::new(phrases, len));
-        let mut composer = Composer { query, texts, tokens, chart, glosses: Vec::new(), unknown_words: 0 };
+        let (tokens, mut chart) = (phrases.sources.numbers(&texts), Chart::new(phrases, len));
+        let joinery = Joinery::new(&phrases.joins, &mut chart);
+        let mut composer = Composer { query, texts, tokens, chart, joinery, glosses: Vec::new(), unknown_words: 0 };
         // Longer spans are only made by adding to the start of the term.
         let widest = if len > LONG { WIDEST / 3 } else { WIDEST };
         for span in (1..=len)
@@ -80,6 +83,7 @@ pub(super) struct Composer<'a> {
     pub texts: Vec<&'a [Symbol]>,
     pub tokens: Vec<Token>,
     pub chart: Chart<'a>,
+    pub joinery: Joinery,
     pub glosses: Vec<Gloss>,
     pub unknown_words: usize,
 }
@@ -110,6 +114,7 @@ impl<'a> Composer<'a> {
     /// Fills the chart's cell for a span. One that `is_long` is only extended to the right.
     fn translate(&mut self, span: &Range<usize>, is_long: bool) {
         let symbols = self.symbols(span);
+        self.chart.open(self.width(span.len()));
         match self.binding(span.start).filter(|binding| binding.symbols.end >= symbols.end) {
             Some(binding) if binding.symbols == symbols && span.len() < self.tokens.len() => {
                 self.offer_binding(span, binding)
@@ -123,51 +128,50 @@ impl<'a> Composer<'a> {
             }
         }
         self.enclose(span);
-        let width = match span.len() {
-            len if len == self.tokens.len() && len <= LONG => WHOLE,
-            len if len == self.tokens.len() => PART,
-            1 => self.narrowed(TOKEN),
-            _ => self.narrowed(PART),
-        };
-        self.chart.fill(span, width);
+        self.chart.fill(span);
     }
 
-    fn narrowed(&self, Width { tried, kept }: Width) -> Width {
-        match self.tokens.len() {
-            len if len <= SHORT => Width { tried, kept },
-            len if len <= LONG => Width { tried: tried / 2, kept: kept / 2 },
-            _ => NARROW,
-        }
+    /// For a span of `len` tokens.
+    fn width(&self, len: usize) -> Width {
+        let all = self.tokens.len();
+        let Width { tried, kept, margin } = match len {
+            _ if all > LONG => return if len == all { PART } else { NARROW },
+            _ if len == all => return WHOLE,
+            1 => TOKEN,
+            _ => PART,
+        };
+        let steps = LENGTHS.partition_point(|&length| length < all);
+        Width { tried: tried / (steps + 1), kept: kept / (steps + 1), margin: margin - steps as f32 }
     }
 
     /// The better ways to fill one or two gaps: fewer, the lower the `rank` of the rule.
-    fn fillers(&self, gaps: &[Range<usize>], rank: usize) -> impl Iterator<Item = [Option<u32>; 2]> + use<> {
+    pub fn fillers(&self, gaps: &[Range<usize>], rank: usize) -> impl Iterator<Item = [Option<u32>; 2]> + use<> {
         // A gap that the side lacks has one way to be filled: with nothing.
         let [firsts, seconds] = [0, 1].map(|gap| {
             let cell = gaps.get(gap).map(|gap| self.chart.cell(gap));
             cell.clone().unwrap_or(0..1).map(move |item| cell.is_some().then_some(item))
         });
-        let most = self.narrowed(TOKEN).kept;
+        let most = self.width(1).kept;
         firsts.enumerate().flat_map(move |(at, first)| {
             seconds.clone().take(most / ((at + 1) * (rank + 1))).map(move |second| [first, second])
         })
     }
 
     fn apply_rules(&mut self, span: &Range<usize>) {
-        let mut buffers = Default::default();
-        self.apply(span, &[], &mut buffers);
+        let mut source = Vec::with_capacity(span.len());
+        self.apply(span, &[], &mut source);
         for start in span.clone() {
             for end in (start + 1..=span.end).filter(|&end| end - start < span.len()) {
-                self.apply(span, std::slice::from_ref(&(start..end)), &mut buffers);
+                self.apply(span, std::slice::from_ref(&(start..end)), &mut source);
                 if start > span.start && end < span.end && end - start <= BETWEEN {
-                    self.apply(span, &[span.start..start, end..span.end], &mut buffers);
+                    self.apply(span, &[span.start..start, end..span.end], &mut source);
                 }
             }
         }
     }
 
     /// Proposes the rules whose source side is a span less its gaps.
-    fn apply(&mut self, span: &Range<usize>, gaps: &[Range<usize>], (source, target): &mut (Vec<Token>, Vec<Token>)) {
+    fn apply(&mut self, span: &Range<usize>, gaps: &[Range<usize>], source: &mut Vec<Token>) {
         if gaps.iter().any(|gap| self.chart.cell(gap).is_empty()) {
             return;
         }
@@ -186,76 +190,19 @@ impl<'a> Composer<'a> {
         }
         let placeholders: Vec<Token> =
             read.filter(|&at| is_placeholder(self.texts[at][0])).map(|at| self.chart.token(self.texts[at])).collect();
-        let any_placeholder = phrases.targets.number(&[PLACEHOLDER]);
         for (rank, rule) in rules.iter().enumerate() {
-            let mut own = placeholders.iter().copied();
-            target.clear();
-            target.extend(
-                phrases
-                    .grammar
-                    .target(rule)
-                    .iter()
-                    .map(|&token| if token == any_placeholder { own.next().unwrap_or(token) } else { token }),
-            );
-            let side = self.chart.sides.push_slice(target);
-            for fillers in self
-                .fillers(gaps, rank)
-                .chain((gaps.is_empty() && rank >= self.narrowed(TOKEN).kept).then_some([None; 2]))
-            {
-                self.chart.propose(span, side, rule.costs(), fillers);
-            }
-        }
-    }
-
-    /// Proposes each two adjacent parts that make up a span, joined in the likely ways.
-    fn join_parts(&mut self, span: &Range<usize>, keeps_order: bool) {
-        let joins = &self.query.knowledge.phrases.joins;
-        let mut sides = Vec::new();
-        for (swaps, connector) in joins.ways() {
-            let [first, last] = if swaps { [GAPS[1], GAPS[0]] } else { GAPS };
-            sides.push((
-                self.chart.sides.push([first].into_iter().chain(connector.iter().copied()).chain([last])),
-                swaps,
-            ));
-        }
-        let plain = self.chart.sides.push(GAPS);
-        for middle in span.start + 1..span.end {
-            let gaps = [span.start..middle, middle..span.end];
-            if gaps.iter().any(|gap| self.chart.cell(gap).is_empty()) {
-                continue;
-            }
-            // Nothing moves across punctuation, unless a rule says so.
-            let is_punctuation = |at: usize| {
-                self.texts[at]
-                    .iter()
-                    .all(|&symbol| u8::try_from(symbol).is_ok_and(|byte| !byte.is_ascii_alphanumeric()))
-            };
-            let is_fixed = keeps_order || is_punctuation(middle - 1) || is_punctuation(middle);
-            let scores = [0, 1].map(|part| {
-                let (gap, items) = (&gaps[part], if is_fixed { 0..0 } else { self.chart.cell(&gaps[part]) });
-                let of_item = |item: u32| {
-                    let output = &self.chart.outputs[item];
-                    let target = [output.first()?, output.last()?].map(|&token| self.chart.text(token));
-                    Some(joins.scores(&Part {
-                        is_second: part == 1,
-                        source: [self.texts[gap.start], self.texts[gap.end - 1]],
-                        target,
-                    }))
-                };
-                (items.start, items.map(of_item).collect::<Vec<_>>())
-            });
-            for fillers in self.fillers(&gaps, 0) {
-                let [first, second] =
-                    [0, 1].map(|part| scores[part].1.get((fillers[part]? - scores[part].0) as usize)?.as_ref());
-                let costs = |probability: f32| Costs { joins: probability.ln() - 0.5, steps: 1.0, ..Costs::default() };
-                let (Some(first), Some(second)) = (first, second) else {
-                    self.chart.propose(span, plain, costs(1.0), fillers);
-                    continue;
-                };
-                for (&(side, _), probability) in sides.iter().zip(joins.probabilities([first, second])) {
-                    if probability > 0.01 {
-                        self.chart.propose(span, side, costs(probability), fillers);
-                    }
+            let (costs, mut own) = (rule.costs(span.start == 0), placeholders.iter().copied());
+            let is_placeholder =
+                |token| phrases.targets.texts.has(token) && is_placeholder(phrases.targets.texts[token][0]);
+            let written = phrases.grammar.target(rule).iter();
+            let side = self.chart.sides.push(written.map(|&token| {
+                if own.len() > 0 && is_placeholder(token) { own.next().unwrap_or(token) } else { token }
+            }));
+            let cost = -costs.weigh();
+            for fillers in self.fillers(gaps, if gaps.is_empty() { 0 } else { rank }) {
+                if self.chart.slack(fillers) > cost {
+                    let costs = rule.filled(costs, fillers.map(|item| self.chart.filler(item?)));
+                    self.chart.propose(span, side, &costs, fillers);
                 }
             }
         }
@@ -268,7 +215,7 @@ impl<'a> Composer<'a> {
             let side = [self.chart.token(open), GAPS[0], self.chart.token(close)];
             let side = self.chart.sides.push(side);
             for fillers in self.fillers(std::slice::from_ref(&(span.start + 1..span.end - 1)), 0) {
-                self.chart.propose(span, side, Costs::default(), fillers);
+                self.chart.propose(span, side, &Costs::default(), fillers);
             }
         }
     }
@@ -280,7 +227,8 @@ impl<'a> Composer<'a> {
         let total: f32 = wholes.clone().map(|item| gap(item).exp()).sum();
         // A few terms teach too little to outweigh an analogy. But where spaces part the words, each has its own meaning.
         let terms = self.query.knowledge.phrases.concordance.len() as f32;
-        let trust = 0.6 * ((terms + 0.5) / (terms + 12.0)).max(if self.query.key.contains(&SPACE) { 0.6 } else { 0.0 });
+        let trust = (if self.query.is_term { 0.6 } else { 0.4 })
+            * ((terms + 0.5) / (terms + 12.0)).max(if self.query.key.contains(&SPACE) { 0.6 } else { 0.0 });
         for (item, rank) in wholes.clone().zip(1..) {
             joiner.join(&chart.outputs[item].iter().map(|&token| chart.text(token)).collect::<Vec<_>>(), &mut text);
             let proposal =

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::corpus::Corpus;
+use super::corpus::Alignment;
 use super::tokens::{Inventory, Token, stem};
 use crate::text::Symbol;
 
@@ -24,11 +24,11 @@ fn link(letters: &[Symbol]) -> Vec<Symbol> {
 }
 
 /// By target token, its parts and their links, or nothing if it is no compound. `None` if next to none is.
-pub fn find(corpus: &Corpus) -> Option<Vec<Vec<Vec<Symbol>>>> {
-    let words = Words::count(corpus);
-    let texts = &corpus.targets.texts;
+pub fn find(alignment @ (_, targets, entries): &Alignment) -> Option<Vec<Vec<Vec<Symbol>>>> {
+    let words = Words::count(alignment);
+    let texts = &targets.texts;
     let mut votes = FxHashMap::<(Token, usize), f32>::default();
-    for entry in corpus.entries.iter().filter(|entry| entry.source.len() > 1) {
+    for entry in entries.iter().filter(|entry| entry.source.len() > 1) {
         for &word in entry.target.iter().filter(|&&word| texts[word].len() > 2 * SHORTEST_PART) {
             for at in SHORTEST_PART..=texts[word].len() - SHORTEST_PART {
                 let evidence = words.evidence(&entry.source, texts[word].split_at(at));
@@ -46,7 +46,7 @@ pub fn find(corpus: &Corpus) -> Option<Vec<Vec<Vec<Symbol>>>> {
         }
     }
     let compounds = cuts.iter().filter(|cut| cut.1 > 0).count();
-    let cut = |word: &[Symbol]| cuts.get(corpus.targets.number(word) as usize).map(|cut| cut.1).filter(|&at| at > 0);
+    let cut = |word: &[Symbol]| cuts.get(targets.number(word) as usize).map(|cut| cut.1).filter(|&at| at > 0);
     let parts = |word| if cut(word).is_some() { words.parts(word, &cut) } else { Vec::new() };
     (compounds >= 2 && compounds as f32 > LEAST_SHARE * texts.len() as f32).then(|| texts.iter().map(parts).collect())
 }
@@ -60,7 +60,7 @@ struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    fn count(Corpus { sources, targets, entries }: &'a Corpus) -> Self {
+    fn count((sources, targets, entries): &'a Alignment) -> Self {
         let (mut counts, mut source_counts) = (vec![0.0; targets.texts.len()], vec![0.0; sources.texts.len()]);
         let mut translations = FxHashMap::default();
         for entry in entries {

@@ -97,6 +97,16 @@ pub struct CloseEntries {
     expected: Vec<(u64, f32)>,
 }
 
+/// The close entries that have a target token, as a word and as a stem; and the greatest share that those are of the
+/// ones with some token of the query.
+#[derive(Clone, Copy)]
+pub struct Presence {
+    token: Token,
+    stem: u64,
+    entries: [Entries; 2],
+    shares: [f32; 2],
+}
+
 enum Mark {
     Word(Token),
     Pair(Token, Token),
@@ -200,32 +210,35 @@ impl CloseEntries {
         if entries & among == 0 { 0.0 } else { self.weight(entries & among) / self.weight(among) }
     }
 
-    pub fn usage(&self, candidate: &[Written]) -> Usage {
+    pub fn presence(&self, &Written { number, stem, .. }: &Written) -> Presence {
+        let entries = [Mark::Word(number).key(), stem].map(|key| self.with(key));
+        let share = |set| self.with_token.iter().map(|&among| self.share(set, among)).fold(0.0, f32::max);
+        Presence { token: number, stem, entries, shares: entries.map(share) }
+    }
+
+    pub fn usage<'a>(&self, candidate: impl ExactSizeIterator<Item = &'a Presence> + Clone) -> Usage {
         let mut usage = Usage { containing: self.containing.count_ones() as f32, ..Usage::default() };
-        let (Some(first), Some(last), false) = (candidate.first(), candidate.last(), self.marked.is_empty()) else {
+        let tokens = candidate.clone().map(|found| found.token);
+        let (Some(first), Some(last), false) = (tokens.clone().next(), tokens.clone().last(), self.marked.is_empty())
+        else {
             return usage;
         };
-        let words = || candidate.iter().map(|token| self.with(Mark::Word(token.number).key()));
-        let stems = || candidate.iter().map(|token| self.with(token.stem));
         if self.containing != 0 {
-            let pairs = candidate.windows(2).map(|two| self.with(Mark::Pair(two[0].number, two[1].number).key()));
-            let with_all = |sets: &mut dyn Iterator<Item = Entries>| {
-                self.share(sets.fold(!0, |all, set| all & set), self.containing)
-            };
-            (usage.with_words, usage.with_stems) = (with_all(&mut words()), with_all(&mut stems()));
-            usage.with_order = with_all(&mut pairs.chain(words()));
-            let lacking = self.expected.iter().find(|(stem, _)| candidate.iter().all(|token| token.stem != *stem));
+            let [words, stems] = [0, 1].map(|by| candidate.clone().fold(!0, |all, found| all & found.entries[by]));
+            let pairs = tokens.clone().zip(tokens.skip(1)).map(|(one, next)| self.with(Mark::Pair(one, next).key()));
+            [usage.with_words, usage.with_stems, usage.with_order] =
+                [words, stems, pairs.fold(words, |all, set| all & set)].map(|set| self.share(set, self.containing));
+            let lacking = self.expected.iter().find(|(stem, _)| candidate.clone().all(|found| found.stem != *stem));
             usage.missing = lacking.map_or(0.0, |(_, share)| *share);
         }
-        let summary = |sets: &mut dyn Iterator<Item = Entries>| {
-            let shares =
-                sets.map(|set| self.with_token.iter().map(|&among| self.share(set, among)).fold(0.0, f32::max));
+        let summary = |by: usize| {
+            let shares = candidate.clone().map(|found| found.shares[by]);
             shares.fold((0.0, 1.0f32), |(mean, least), share| (mean + share / candidate.len() as f32, least.min(share)))
         };
-        (usage.mean_word, usage.least_word) = summary(&mut words());
-        (usage.mean_stem, usage.least_stem) = summary(&mut stems());
-        usage.same_start = self.weight(self.with(Mark::First(first.number).key()));
-        usage.same_end = self.weight(self.with(Mark::Last(last.number).key()));
+        (usage.mean_word, usage.least_word) = summary(0);
+        (usage.mean_stem, usage.least_stem) = summary(1);
+        usage.same_start = self.weight(self.with(Mark::First(first).key()));
+        usage.same_end = self.weight(self.with(Mark::Last(last).key()));
         usage
     }
 }

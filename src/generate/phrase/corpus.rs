@@ -1,6 +1,8 @@
 //! The lexicon's terms as a small parallel text: tokenised, with the target's compounds taken apart, and aligned.
 
+use super::classes::Classes;
 use super::compounds::{self, is_link};
+use super::growth;
 use super::tokens::{Inventory, Token, is_ideograph, split, stem};
 use crate::align::{Link, Rows, Sentences, View, align_by_agreement};
 use crate::search::{Dictionary, FormId};
@@ -36,7 +38,12 @@ pub struct Corpus {
     pub sources: Inventory,
     pub targets: Inventory,
     pub entries: Vec<Aligned>,
+    /// Of the source's tokens, and of the target's.
+    pub classes: [Classes; 2],
 }
+
+/// The source's tokens, the target's, and the entries.
+pub type Alignment = (Inventory, Inventory, Vec<Aligned>);
 
 impl Corpus {
     pub fn new(dictionary: &Dictionary, forms: impl Iterator<Item = FormId>) -> Self {
@@ -45,18 +52,28 @@ impl Corpus {
         let fits = |sides: &Tokenised| sides.iter().all(|tokens| (1..=LONGEST).contains(&tokens.len()));
         let entries: Vec<Tokenised> = pairs.map(|pair| pair.map(split)).filter(fits).collect();
         let whole = Self::aligned(&entries);
-        let Some(parts) = compounds::find(&whole) else { return whole };
-        let with_parts = entries.iter().map(|[source, target]| {
-            let parts = target.iter().flat_map(|&word| match &parts[whole.targets.number(word) as usize][..] {
-                [] => vec![word],
-                parts => parts.iter().map(Vec::as_slice).collect(),
-            });
-            [source.clone(), parts.collect()]
-        });
-        Self::aligned(&with_parts.collect::<Vec<_>>())
+        let (sources, targets, mut entries) = match compounds::find(&whole) {
+            None => whole,
+            Some(parts) => {
+                let with_parts = entries.iter().map(|[source, target]| {
+                    let parts = target.iter().flat_map(|&word| match &parts[whole.1.number(word) as usize][..] {
+                        [] => vec![word],
+                        parts => parts.iter().map(Vec::as_slice).collect(),
+                    });
+                    [source.clone(), parts.collect()]
+                });
+                Self::aligned(&with_parts.collect::<Vec<_>>())
+            }
+        };
+        growth::grow_links(&mut entries, &targets);
+        let classes = [
+            Classes::learn(&sources, entries.iter().map(|entry| &entry.source[..])),
+            Classes::learn(&targets, entries.iter().map(|entry| &entry.target[..])),
+        ];
+        Self { sources, targets, entries, classes }
     }
 
-    fn aligned(entries: &[Tokenised]) -> Self {
+    fn aligned(entries: &[Tokenised]) -> Alignment {
         let [sources, targets] =
             [0, 1].map(|side| Inventory::new(entries.iter().flat_map(|sides| sides[side].iter().copied())));
         // The letters that link a compound's parts translate nothing, so the aligner is not shown them.
@@ -102,7 +119,7 @@ impl Corpus {
             Aligned { source: sources.numbers(source), target: targets.numbers(target), links, keeps_order }
         });
         let entries = entries.collect();
-        Self { sources, targets, entries }
+        (sources, targets, entries)
     }
 }
 

@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use super::compounds::is_link;
 use super::corpus::Corpus;
 use super::inflection::Inflections;
-use super::tokens::{Inventory, Token, ending};
+use super::tokens::{Inventory, Token, packed_ending};
 use crate::logistic::Logistic;
 use crate::numeric::spread;
 use crate::store::{Rows, hash, mix, stored};
@@ -27,19 +27,18 @@ const SIGHTINGS: usize = 3;
 /// A token's fingerprints. The default stands for an end of the text.
 #[derive(Clone, Copy, Default)]
 pub struct Form {
-    whole: u64,
+    pub whole: u64,
     /// Its last one, two and three symbols.
-    endings: [u64; 3],
+    pub endings: [u64; 3],
     /// Its last two, or all of a short token.
-    shape: u64,
+    pub shape: u64,
     /// All of a short token, which may govern the next; longer ones are all alike.
     kind: u64,
 }
 
 impl Form {
     pub fn of(token: &[Symbol]) -> Self {
-        let end = |len| ending(token, len + 1).iter().fold(1, |end, &symbol| end << 16 | u64::from(symbol));
-        let (whole, endings) = (hash(token), from_fn(end));
+        let (whole, endings) = (hash(token), from_fn(|len| packed_ending(token, len + 1)));
         Self {
             whole,
             endings,
@@ -122,7 +121,7 @@ stored! {
 }
 
 impl Declension {
-    pub fn learn(Corpus { sources, targets, entries }: &Corpus, inflections: &Inflections) -> Self {
+    pub fn learn(Corpus { sources, targets, entries, .. }: &Corpus, inflections: &Inflections) -> Self {
         let [source_forms, target_forms] =
             [sources, targets].map(|all| all.texts.iter().map(Form::of).collect::<Vec<_>>());
         let (mut examples, mut random) = (Vec::new(), fastrand::Rng::with_seed(1));

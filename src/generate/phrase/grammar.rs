@@ -11,12 +11,13 @@ use rustc_hash::FxHashMap;
 
 use super::compounds::is_link;
 use super::corpus::{Aligned, Corpus};
-use super::links::Links;
+use super::fillers::{Filler, Fillers};
+use super::links::{Links, stem_key};
 use super::tokens::{Token, is_balanced};
 use crate::align::{SpanPair, consistent_spans};
 use crate::features::{Features, features};
 use crate::numeric::keep_best;
-use crate::store::{Rows, Table, hash, stored};
+use crate::store::{Rows, Table, hash, mix, stored};
 use crate::text::{Symbol, is_digit, is_placeholder};
 
 /// The first and the second gap of a rule.
@@ -28,7 +29,7 @@ const AROUND: usize = 5;
 const WIDEST_IN_SENTENCE: usize = 5;
 pub const BETWEEN: usize = 3;
 /// Translations kept for a source side.
-const TRANSLATIONS: usize = 10;
+const TRANSLATIONS: usize = 12;
 
 features! {
     /// What a composition costs: log-probabilities, and counts.
@@ -38,6 +39,9 @@ features! {
         inverse: f32,
         /// The first again, counting a sighting by the share of its entry that it is.
         direct_in_short: f32,
+        /// The first again: of any forms of the same stems, and among the sightings that start an entry or do not, as this.
+        direct_by_stem: f32,
+        direct_in_place: f32,
         /// The same two word by word.
         lexical_direct: f32,
         lexical_inverse: f32,
@@ -47,6 +51,9 @@ features! {
         guesses: f32,
         general: f32,
         inflections: f32,
+        /// How far what is in the gaps is like what they have held, and how far it is not.
+        like: f32,
+        unlike: f32,
         /// Steps, and those by a rule that was seen only once.
         steps: f32,
         singletons: f32,
@@ -57,15 +64,19 @@ impl Costs {
     /// The costs as one score.
     pub fn weigh(&self) -> f32 {
         const WEIGHTS: Costs = Costs {
-            direct: 0.4,
+            direct: 0.1,
             inverse: 0.3,
-            direct_in_short: 0.3,
+            direct_in_short: 0.25,
+            direct_by_stem: 0.15,
+            direct_in_place: 0.2,
             lexical_direct: 0.15,
             lexical_inverse: 0.3,
             joins: 0.8,
             guesses: 0.8,
             general: 0.8,
             inflections: 0.7,
+            like: 0.7,
+            unlike: -2.5,
             steps: -0.3,
             singletons: -0.3,
         };
@@ -84,18 +95,33 @@ pub struct Rule {
     direct: f32,
     inverse: f32,
     direct_in_short: f32,
+    direct_by_stem: f32,
+    /// Inside an entry, and at its start.
+    direct_in_place: [f32; 2],
     lexical: Lexical,
     count: f32,
+    fillers: [Fillers; 2],
 }
 
 impl Rule {
-    pub fn costs(&self) -> Costs {
-        let &Self { direct, inverse, direct_in_short, lexical, count, .. } = self;
+    /// Its `costs` with these in its gaps.
+    pub fn filled(&self, mut costs: Costs, fillers: [Option<Filler>; 2]) -> Costs {
+        for (seen, filler) in self.fillers.iter().zip(fillers) {
+            let [like, unlike] = filler.map_or([0.0; 2], |filler| seen.fit(filler, self.count));
+            (costs.like, costs.unlike) = (costs.like + like, costs.unlike + unlike);
+        }
+        costs
+    }
+
+    pub fn costs(&self, is_first: bool) -> Costs {
+        let &Self { direct, inverse, direct_in_short, direct_by_stem, lexical, count, .. } = self;
         let (lexical_direct, lexical_inverse, singletons) = (lexical.direct, lexical.inverse, f32::from(count == 1.0));
         Costs {
             direct,
             inverse,
             direct_in_short,
+            direct_by_stem,
+            direct_in_place: self.direct_in_place[usize::from(is_first)],
             lexical_direct,
             lexical_inverse,
             steps: 1.0,
@@ -131,8 +157,10 @@ struct Sighting {
     /// Where its target side is kept: the batch, and the row in that.
     written: (u32, u32),
     lexical: Lexical,
-    /// The share of its entry that it spans.
+    /// The share of its entry that it spans, and whether it starts that.
     share: f32,
+    is_first: bool,
+    fillers: [Filler; 2],
 }
 
 impl Grammar {
@@ -152,15 +180,27 @@ impl Grammar {
             (reader.sightings, reader.targets)
         });
         let (sightings, written): (Vec<_>, Vec<_>) = batches.unzip();
-        let mut sightings: Vec<Sighting> = sightings.into_iter().flatten().collect();
+        let mut batches = sightings.into_iter();
+        let mut sightings: Vec<Sighting> = Vec::with_capacity(batches.as_slice().iter().map(Vec::len).sum());
+        batches.by_ref().for_each(|batch| sightings.extend(batch));
         sightings.par_sort_unstable_by_key(|sighting| (sighting.source, sighting.target, sighting.written));
         let mut target_counts: FxHashMap<u64, f32> = FxHashMap::default();
         sightings.iter().for_each(|sighting| *target_counts.entry(sighting.target).or_default() += 1.0);
 
         let (mut sides, mut rules, mut targets, mut ways) = (Vec::new(), Rows::default(), Rows::default(), Vec::new());
         let in_short = |sightings: &[Sighting]| sightings.iter().map(|sighting| sighting.share.powi(2)).sum::<f32>();
+        let in_place = |sightings: &[Sighting]| {
+            let first = sightings.iter().filter(|sighting| sighting.is_first).count();
+            [sightings.len() - first, first].map(|count| count as f32)
+        };
+        let (stems, mut by_stem) = (Vec::from_iter(corpus.targets.texts.iter().map(stem_key)), FxHashMap::default());
+        let stems_of = |&Sighting { written: (batch, row), .. }: &Sighting| {
+            let stem = |&token: &Token| stems.get(token as usize).copied().unwrap_or(token.into());
+            written[batch as usize][row].iter().map(stem).fold(0, mix)
+        };
         for side in sightings.chunk_by(|a, b| a.source == b.source) {
-            let all_in_short = in_short(side);
+            let (all_in_short, all_in_place) = (in_short(side), in_place(side));
+            side.iter().for_each(|sighting| *by_stem.entry(stems_of(sighting)).or_insert(0.0) += 1.0);
             ways.extend(side.chunk_by(|a, b| a.target == b.target).map(|same| {
                 let count = same.len() as f32;
                 let given = |all: f32| ((count - 0.3) / (all + 0.2)).ln();
@@ -172,15 +212,26 @@ impl Grammar {
                     direct: given(side.len() as f32),
                     inverse: given(target_counts[&same[0].target]),
                     direct_in_short: (in_short(same) / (all_in_short + 0.05)).ln(),
+                    direct_by_stem: ((by_stem[&stems_of(&same[0])] - 0.3f32) / (side.len() as f32 + 0.2)).ln(),
+                    direct_in_place: [0, 1].map(|place| {
+                        let overall = (count - 0.3) / (side.len() as f32 + 0.2);
+                        ((0.8 * in_place(same)[place] + overall) / (all_in_place[place] + 1.0)).ln()
+                    }),
                     lexical: Lexical {
                         direct: best(|lexical| lexical.direct),
                         inverse: best(|lexical| lexical.inverse),
                     },
                     count,
+                    fillers: [0, 1].map(|gap| {
+                        let mut fillers = Fillers::default();
+                        same.iter().for_each(|sighting| fillers.add(sighting.fillers[gap]));
+                        fillers
+                    }),
                 };
                 (same[0].written, rule)
             }));
-            keep_best(&mut ways, TRANSLATIONS, |(_, rule)| rule.costs().weigh());
+            side.iter().for_each(|sighting| _ = by_stem.remove(&stems_of(sighting)));
+            keep_best(&mut ways, TRANSLATIONS, |(_, rule)| rule.costs(true).weigh().max(rule.costs(false).weigh()));
             let stored = ways
                 .drain(..)
                 .map(|((batch, row), rule)| Rule { target: targets.push_slice(&written[batch as usize][row]), ..rule });
@@ -277,7 +328,7 @@ impl Reader<'_> {
             }
             cost
         });
-        let Corpus { sources, targets, .. } = self.corpus;
+        let Corpus { sources, targets, classes: [_, classes], .. } = self.corpus;
         let [read, written] = [(&sides[0], sources), (&sides[1], targets)].map(|(side, inventory)| {
             side.iter().filter(|token| !GAPS.contains(token)).map(|&token| &inventory.texts[token])
         });
@@ -293,6 +344,12 @@ impl Reader<'_> {
                 target: hash(&sides[1]),
                 written: (self.batch, self.targets.push_slice(&sides[1])),
                 lexical: Lexical { direct, inverse },
+                is_first: outer.0.start == 0,
+                fillers: [0, 1].map(|gap| {
+                    let Some((_, held)) = gaps.get(gap) else { return Filler::default() };
+                    let [first, last] = [held.start, held.end - 1].map(|at| entry.target[at]);
+                    Filler::new((&targets.texts[first], classes.of(first, &[])), classes.of(last, &[]))
+                }),
                 share: outer.0.len() as f32 / entry.source.len() as f32,
             });
         }

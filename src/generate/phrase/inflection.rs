@@ -37,7 +37,7 @@ stored! {
 }
 
 impl Inflections {
-    pub fn learn(Corpus { sources, targets, entries }: &Corpus) -> Self {
+    pub fn learn(Corpus { sources, targets, entries, .. }: &Corpus) -> Self {
         let linked = entries.iter().flat_map(|entry| {
             let tokens =
                 entry.links.iter().map(|link| (entry.source[link.source as usize], entry.target[link.target as usize]));

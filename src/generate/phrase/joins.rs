@@ -6,9 +6,11 @@ use std::array::from_fn;
 
 use rustc_hash::FxHashMap;
 
+use super::classes::Kind;
 use super::corpus::Corpus;
 use super::grammar::tight_spans;
-use super::tokens::{Token, ending};
+use super::tokens::{Token, packed_ending};
+use crate::numeric::quick_exp;
 use crate::store::{Rows, hash, mix, stored};
 use crate::text::Symbol;
 
@@ -25,20 +27,37 @@ pub type Scores = [f32; WAYS];
 /// What tells how a part joins its neighbour: the first and last token of its source and of its translation.
 pub struct Part<'a> {
     pub is_second: bool,
-    pub source: [&'a [Symbol]; 2],
-    pub target: [&'a [Symbol]; 2],
+    pub source: [(&'a [Symbol], Kind); 2],
+    pub target: [(&'a [Symbol], Kind); 2],
 }
 
+type Clues = [u64; 17];
+
 impl Part<'_> {
-    fn clues(&self) -> [u64; 12] {
-        let ([first, last], [start, end]) = (self.source, self.target);
-        let is_one_word = [Symbol::from(first.as_ptr() == last.as_ptr()), Symbol::from(start == end)];
-        let initial = &start[..start.len().min(1)];
-        let texts = [first, last, ending(first, 3), ending(last, 3), ending(last, 1), &is_one_word];
-        let written = [start, end, initial, ending(start, 2), ending(end, 1), ending(end, 3)];
-        from_fn(|at| {
-            mix(hash(if at < 6 { texts[at] } else { written[at - 6] }), (2 * at + usize::from(self.is_second)) as u64)
-        })
+    fn clues(&self) -> Clues {
+        let ([first, last], [start, end]) = (self.source.map(|token| token.0), self.target.map(|token| token.0));
+        let is_one_word = u64::from(first.as_ptr() == last.as_ptr()) + 2 * u64::from(start == end);
+        let classes = [self.source, self.target].map(|tokens| tokens.map(|token| u64::from(token.1.class)));
+        let clues = [
+            hash(first),
+            hash(last),
+            packed_ending(first, 3),
+            packed_ending(last, 3),
+            packed_ending(last, 1),
+            is_one_word,
+            hash(start),
+            hash(end),
+            start.first().copied().unwrap_or(0).into(),
+            packed_ending(start, 2),
+            packed_ending(end, 1),
+            packed_ending(end, 3),
+            classes[0][0],
+            classes[0][1],
+            classes[1][0],
+            classes[1][1],
+            classes[0][0] << 32 | classes[1][0],
+        ];
+        from_fn(|at| mix(clues[at], (2 * at + usize::from(self.is_second)) as u64))
     }
 }
 
@@ -57,6 +76,9 @@ stored! {
 impl Joins {
     pub fn learn(corpus: &Corpus) -> Self {
         let (mut examples, mut counts) = (Vec::new(), FxHashMap::<(bool, &[Token]), f32>::default());
+        let described = |side: usize, token: Token| {
+            (&[&corpus.sources, &corpus.targets][side].texts[token], corpus.classes[side].of(token, &[]))
+        };
         for entry in &corpus.entries {
             let (spans, [_, linked]) = (tight_spans(entry, WIDEST), entry.linked());
             let pairs = spans.iter().flat_map(|first| spans.iter().map(move |second| [first, second]));
@@ -68,8 +90,8 @@ impl Joins {
                 }
                 let clues = [0, 1].map(|part| {
                     let (source, target) = parts[part];
-                    let source = [source.start, source.end - 1].map(|at| &corpus.sources.texts[entry.source[at]]);
-                    let target = [target.start, target.end - 1].map(|at| &corpus.targets.texts[entry.target[at]]);
+                    let source = [source.start, source.end - 1].map(|at| described(0, entry.source[at]));
+                    let target = [target.start, target.end - 1].map(|at| described(1, entry.target[at]));
                     Part { is_second: part == 1, source, target }.clues()
                 });
                 // What is asked is short, so short entries count for more.
@@ -98,7 +120,7 @@ impl Joins {
             random.shuffle(&mut examples);
             for (clues, way, weight) in &examples {
                 let Some(right) = ways.iter().position(|other| other.0 == *way) else { continue };
-                let found = joins.probabilities(clues.map(|clues| joins.sum(clues)).each_ref());
+                let found = Self::probabilities([&joins.odds_of(clues.as_flattened(), true), &[1.0; WAYS]]);
                 let errors: Scores = from_fn(|way| weight * (f32::from(way == right) - found[way]));
                 for &clue in clues.as_flattened() {
                     let row = joins.row(clue);
@@ -115,25 +137,26 @@ impl Joins {
         1 + (((clue >> 32) * (self.weights.len() as u64 - 1)) >> 32) as usize
     }
 
-    fn sum(&self, clues: [u64; 12]) -> Scores {
-        clues
-            .iter()
-            .map(|&clue| &self.weights[self.row(clue)])
-            .fold([0.0; WAYS], |sum, row| from_fn(|way| sum[way] + row[way]))
+    /// The odds of each way by some clues, perhaps with its bias. The greatest is 1.
+    fn odds_of(&self, clues: &[u64], is_biased: bool) -> Scores {
+        let rows = clues.iter().map(|&clue| &self.weights[self.row(clue)]);
+        let start = if is_biased { self.weights[0] } else { [0.0; WAYS] };
+        let scores = rows.fold(start, |sum, row| from_fn(|way| sum[way] + row[way]));
+        let best = scores.iter().copied().fold(f32::MIN, f32::max);
+        // The ways that are not in use stay out, and no product of two odds is too small for a float.
+        from_fn(|way| if scores[way] < -50.0 { 0.0 } else { quick_exp((scores[way] - best).max(-30.0)) })
     }
 
     /// What one part says for each way.
-    pub fn scores(&self, part: &Part) -> Scores {
-        self.sum(part.clues())
+    pub fn odds(&self, part: &Part) -> Scores {
+        self.odds_of(&part.clues(), !part.is_second)
     }
 
-    /// By way, given the scores of both parts.
-    pub fn probabilities(&self, [first, second]: [&Scores; 2]) -> Scores {
-        let scores: Scores = from_fn(|way| self.weights[0][way] + first[way] + second[way]);
-        let best = scores.iter().copied().fold(f32::MIN, f32::max);
-        let odds = scores.map(|score| if score < best - 7.0 { 0.0 } else { (score - best).exp() });
-        let total: f32 = odds.iter().sum();
-        odds.map(|odds| odds / total)
+    /// By way, given the odds of both parts.
+    pub fn probabilities([first, second]: [&Scores; 2]) -> Scores {
+        let odds: Scores = from_fn(|way| first[way] * second[way]);
+        let scale = 1.0 / odds.iter().sum::<f32>();
+        from_fn(|way| odds[way] * scale)
     }
 
     /// Each way: whether it swaps the parts, and what it puts between them.

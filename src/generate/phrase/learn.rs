@@ -49,11 +49,14 @@ impl Phrases {
         let (fluency, concordance) = (Fluency::learn(&corpus), Concordance::index(&corpus));
         let declension = timed("declension", || Declension::learn(&corpus, &inflections));
         let taught = taught_words(&corpus, &spacing);
-        let (Corpus { sources, targets, .. }, terms) = (corpus, Terms::default());
+        let (Corpus { sources, targets, classes: [source_classes, target_classes], .. }, terms) =
+            (corpus, Terms::default());
         (
             Self {
                 sources,
                 targets,
+                source_classes,
+                target_classes,
                 links,
                 grammar,
                 joins,
@@ -70,7 +73,7 @@ impl Phrases {
 }
 
 /// The words of terms with the few tokens that they are linked to.
-fn taught_words(Corpus { sources, targets, entries }: &Corpus, spacing: &Spacing) -> Vec<Taught> {
+fn taught_words(Corpus { sources, targets, entries, .. }: &Corpus, spacing: &Spacing) -> Vec<Taught> {
     let is_word = |tokens: &[Token]| {
         let is_prose = |text: &[Symbol]| {
             !text.iter().any(|&symbol| is_digit(symbol) || is_placeholder(symbol))

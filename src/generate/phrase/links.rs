@@ -31,7 +31,7 @@ pub fn stem_key(token: &[Symbol]) -> u64 {
 }
 
 impl Links {
-    pub fn count(Corpus { sources, targets, entries }: &Corpus) -> Self {
+    pub fn count(Corpus { sources, targets, entries, .. }: &Corpus) -> Self {
         let [source_stems, target_stems] =
             [sources, targets].map(|all| all.texts.iter().map(stem_key).collect::<Vec<_>>());
         let linked: Vec<_> = entries.iter().map(Aligned::linked).collect();

@@ -6,15 +6,19 @@
 
 mod analogy;
 mod chart;
+mod classes;
 mod compose;
 mod compounds;
 mod concordance;
 mod corpus;
 mod declension;
+mod fillers;
 mod fit;
 mod fluency;
 mod grammar;
+mod growth;
 mod inflection;
+mod joinery;
 mod joins;
 mod learn;
 mod links;
@@ -24,9 +28,11 @@ mod words;
 
 pub use analogy::TermAnalogies;
 use analogy::Terms;
+use classes::Classes;
 pub use compose::Composition;
 use concordance::Concordance;
 use declension::Declension;
+pub use declension::Form;
 pub use fit::{TermFit, TermScorer};
 use fluency::Fluency;
 use grammar::Grammar;
@@ -35,7 +41,7 @@ use joins::Joins;
 use links::Links;
 use spacing::Spacing;
 use tokens::Inventory;
-pub use tokens::{ending, is_balanced, is_term, offset, split};
+pub use tokens::{is_balanced, is_term, offset, split};
 
 use crate::search::Dictionary;
 use crate::store::stored;
@@ -45,6 +51,8 @@ stored! {
     pub struct Phrases {
         sources: Inventory,
         targets: Inventory,
+        source_classes: Classes,
+        target_classes: Classes,
         links: Links,
         grammar: Grammar,
         joins: Joins,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::compounds::is_link;
 use super::tokens::{APOSTROPHE, is_unspaced, offset, split};
 use crate::store::{Table, stored};
-use crate::text::{self, PLACEHOLDER, SPACE, Symbol, is_digit, is_placeholder};
+use crate::text::{self, SPACE, Symbol, is_digit, is_placeholder, placeholder_kind};
 
 /// What one end of a token is, as far as spacing goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl Edge {
     fn of(symbol: Symbol) -> Self {
         match char::from_u32(symbol.into()) {
             _ if symbol == SPACE || symbol == APOSTROPHE => Self::Joined,
-            _ if is_placeholder(symbol) => Self::Mark(PLACEHOLDER),
+            _ if is_placeholder(symbol) => Self::Mark(placeholder_kind(symbol)[0]),
             _ if is_unspaced(symbol) => Self::Unspaced,
             _ if is_digit(symbol) => Self::Digit,
             Some(c) if !text::is_letter(c) => Self::Mark(symbol),
@@ -132,7 +132,13 @@ impl Joiner<'_> {
 
     fn is_spaced(&self, boundary @ (left, right): (Edge, Edge)) -> bool {
         use GeneralCategory::{ClosePunctuation, FinalPunctuation, InitialPunctuation, OpenPunctuation};
-        let learned = self.spacing.balances.get(key(boundary)).map(|balance| balance > 0);
+        // Beside a mark, a placeholder is spaced as a word is, until the lexicon shows otherwise.
+        let is_span = |edge| matches!(edge, Edge::Mark(symbol) if is_placeholder(symbol));
+        let as_word = |edge, other| if is_span(edge) && matches!(other, Edge::Mark(_)) { Edge::Letter } else { edge };
+        let balance = |boundary| self.spacing.balances.get(key(boundary));
+        let learned = balance(boundary)
+            .or_else(|| balance((as_word(left, right), as_word(right, left))))
+            .map(|balance| balance > 0);
         let as_source = || self.source.iter().find(|shown| shown.0 == key(boundary)).map(|shown| shown.1);
         learned.or_else(as_source).unwrap_or_else(|| {
             !(left == Edge::Opening

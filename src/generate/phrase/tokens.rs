@@ -4,7 +4,7 @@ use icu_properties::CodePointSetData;
 use icu_properties::props::Ideographic;
 
 use crate::store::{Rows, Trie, stored};
-use crate::text::{self, HYPHEN, PLACEHOLDER, SPACE, Symbol, is_placeholder};
+use crate::text::{self, HYPHEN, SPACE, Symbol, is_placeholder, placeholder_kind};
 
 /// A token's number in its language's [`Inventory`].
 pub type Token = u32;
@@ -34,6 +34,11 @@ pub fn stem(token: &[Symbol]) -> &[Symbol] {
 /// The last `len` symbols of a token, or all of it.
 pub fn ending(token: &[Symbol], len: usize) -> &[Symbol] {
     &token[token.len().saturating_sub(len)..]
+}
+
+/// The same as one number, for up to three symbols.
+pub fn packed_ending(token: &[Symbol], len: usize) -> u64 {
+    ending(token, len).iter().fold(1, |end, &symbol| end << 16 | u64::from(symbol))
 }
 
 /// Where a token of `key` starts in it.
@@ -95,7 +100,7 @@ pub fn is_balanced(symbols: impl Iterator<Item = Symbol>) -> bool {
 }
 
 stored! {
-    /// The distinct tokens of one language. All placeholders are one token.
+    /// The distinct tokens of one language. All plain placeholders are one token, and all quoted ones another.
     pub struct Inventory {
         pub texts: Rows<Symbol>,
         trie: Trie,
@@ -104,14 +109,14 @@ stored! {
 }
 
 fn generalised(token: &[Symbol]) -> &[Symbol] {
-    if token.first().is_some_and(|&symbol| is_placeholder(symbol)) { &[PLACEHOLDER] } else { token }
+    token.first().filter(|&&symbol| is_placeholder(symbol)).map_or(token, |&symbol| placeholder_kind(symbol))
 }
 
 impl Inventory {
     pub const UNKNOWN: Token = u32::MAX - 16;
 
     pub fn new<'a>(tokens: impl Iterator<Item = &'a [Symbol]>) -> Self {
-        let mut tokens: Vec<_> = tokens.map(generalised).chain([&[PLACEHOLDER][..]]).collect();
+        let mut tokens: Vec<_> = tokens.map(generalised).collect();
         tokens.sort_unstable();
         tokens.dedup();
         let texts = tokens.into_iter().collect();

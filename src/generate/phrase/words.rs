@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use super::chart::{Chart, Item};
 use super::compose::Composer;
 use super::grammar::Costs;
 use super::tokens::{Inventory, Token, is_term};
 use crate::generate::{Binding, Gloss, Offer};
-use crate::numeric::keep_best;
 use crate::text::{self, HYPHEN, Symbol, is_placeholder};
 
 /// The most unknown words that go to the word translator; the rest are copied.
@@ -32,7 +32,7 @@ impl Composer<'_> {
         }
         let side: Vec<Token> = written.iter().map(|token| self.chart.token(token.text)).collect();
         let side = self.chart.sides.push(side);
-        self.chart.propose(span, side, costs, [None; 2]);
+        self.chart.propose(span, side, &costs, [None; 2]);
     }
 
     /// Offers translations from outside the terms, and notes them as what the span may mean.
@@ -95,7 +95,7 @@ impl Composer<'_> {
         let is_copied = || text::is_copied(&text::string(key));
         let is_new = entry.is_none() && self.tokens[span.clone()].contains(&Inventory::UNKNOWN);
         let is_word = key.first() != Some(&HYPHEN) && key.last() != Some(&HYPHEN);
-        if (is_token && !is_own || is_new && !is_listed) && is_word && !is_term(key) && !is_copied() {
+        if (is_token && !is_own || is_new && !is_listed) && is_word && !is_term(key) && !is_copied() && !is_whole {
             self.unknown_words += 1;
             if self.unknown_words <= UNKNOWN_WORDS {
                 self.offer_all(span, self.query.consultant.translate(key), guess);
@@ -111,16 +111,14 @@ impl Composer<'_> {
     /// Proposes other forms of the last word of the best translations on the agenda.
     fn inflect(&mut self, span: &Range<usize>) {
         let knowledge = self.query.knowledge;
-        let mut best = self.chart.agenda.clone();
-        best.sort_by_key(|item| self.chart.sides[item.side].to_vec());
-        best.dedup_by(|later, first| {
-            let is_same = self.chart.sides[later.side] == self.chart.sides[first.side];
-            if is_same && later.score > first.score {
-                std::mem::swap(later, first);
-            }
-            is_same
-        });
-        keep_best(&mut best, INFLECTED, |item| item.score);
+        let (Chart { agenda, sides, .. }, mut best) = (&self.chart, Vec::<Item>::with_capacity(INFLECTED));
+        for _ in 0..INFLECTED {
+            let is_new = |item: &&Item| best.iter().all(|other| sides[other.side] != sides[item.side]);
+            let next = agenda.iter().filter(is_new).max_by(|a, b| a.score.total_cmp(&b.score));
+            best.extend(next.cloned());
+        }
+        // A new form of a word that is far behind would not be kept.
+        best.retain(|item| item.score + self.chart.slack([None; 2]) > 3.0);
         for item in best {
             let mut side = self.chart.sides[item.side].to_vec();
             let Some(last) = side.pop() else { continue };
@@ -131,7 +129,7 @@ impl Composer<'_> {
                 let costs =
                     Costs { inflections: probability.ln() - 1.0 + if is_new { UNSEEN } else { 0.0 }, ..item.costs };
                 let side = self.chart.sides.push(side.iter().copied().chain([token]));
-                self.chart.propose(span, side, costs, [None; 2]);
+                self.chart.propose(span, side, &costs, [None; 2]);
             }
         }
     }

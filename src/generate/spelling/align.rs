@@ -108,6 +108,10 @@ impl Aligner {
         aligner
     }
 
+    pub fn explains_nearly_all(&self) -> bool {
+        self.rate >= 0.9
+    }
+
     /// The probability that a pair is a respelling, given how much likelier than chance its units are.
     fn posterior(&self, ratio: f64) -> f64 {
         // Chance has to pick the target's length too, which the units do along the way.
@@ -182,7 +186,9 @@ impl Aligner {
         });
         let mut cell = cells.len() - 1;
         // Where nearly all pairs are respellings, the odd ones are worth learning from too.
-        if cells[cell].0 == 0.0 || self.rate < 0.9 && (cells[cell].0.ln() as f32) < LEAST_GAIN * target.len() as f32 {
+        if cells[cell].0 == 0.0
+            || !self.explains_nearly_all() && (cells[cell].0.ln() as f32) < LEAST_GAIN * target.len() as f32
+        {
             return None;
         }
         let mut lengths = vec![0; source.len()];

@@ -12,17 +12,21 @@ use crate::text::{Symbol, base_letter, is_separator, string};
 use crate::translation::Pair;
 
 /// Hypotheses kept at each position: those that start a known word, and the others.
-const GUIDED: usize = 16;
+const GUIDED: usize = 12;
 const FREE: usize = 10;
 /// Units tried for a symbol, and the least log-probability at which one is.
-const OPTIONS: usize = 12;
-const LEAST_OPTION: f32 = -8.0;
+const OPTIONS: usize = 9;
+const LEAST_OPTION: f32 = -7.0;
 /// A hypothesis this far below the best is dropped.
 const MARGIN: f32 = 7.5;
 /// By how much a known word that another generator is sure of narrows that margin.
 const HASTE: f32 = 3.0;
 /// By how much each nat that the best has lost narrows that margin.
 const NARROWING: f32 = 0.3;
+/// A word is given up once the network scores its best start below this, or sooner if another generator is sure.
+const HOPELESS: f32 = -8.0;
+/// A speller that is more reliable than this never gives up.
+const MAINSTAY: f32 = 0.5;
 /// The network's share of a unit's score; the rest is the n-gram model's.
 const NETWORK_SHARE: f32 = 0.48;
 /// Stands for a unit that copies its symbol: a digit, or one never seen.
@@ -73,6 +77,9 @@ pub struct Beam {
     word: Vec<Symbol>,
     options: Vec<u32>,
     scores: Vec<f32>,
+    /// The histories met at this position, and the options' scores after each.
+    histories: Vec<History>,
+    chosen: Vec<f32>,
     text: Vec<Symbol>,
 }
 
@@ -110,11 +117,17 @@ impl Speller {
         let known = pool.proposals.iter().filter(|found| found.attestation.known == 1);
         let sureness = known.map(Proposal::support_as_translation).fold(0.0, f32::max).min(1.0);
         let (mut live, margin) = (0, MARGIN - HASTE * sureness);
+        // Where spelling is the main hope, as for names in another script, even a poor one is the best there is.
+        let least = if self.reliability > MAINSTAY || pool.proposals.len() < 10 {
+            f32::MIN
+        } else {
+            HOPELESS * (1.0 - 0.3 * sureness)
+        };
         for (at, symbol) in word.iter().enumerate() {
             self.extend(language, (at, symbol), live, margin, beam);
             live = beam.kept.len();
             prune(beam, live);
-            if beam.kept.len() == live {
+            if beam.kept.get(live).is_none_or(|best| best.network < least) {
                 return;
             }
         }
@@ -130,7 +143,7 @@ impl Speller {
         margin: f32,
         beam: &mut Beam,
     ) {
-        let Beam { kept, extended, word, options, scores, .. } = beam;
+        let Beam { kept, extended, word, options, scores, histories, chosen, .. } = beam;
         let (context, units) = (self.network.context(word, at), choices(&self.sources, word[at]));
         options.clear();
         if units.is_empty() || word[at] == DIGIT {
@@ -148,14 +161,23 @@ impl Speller {
         let is_last = at + 1 == word.len();
         let (mut floor, most_pull) = (f32::MIN, pull(language, Some(u8::MAX)));
         extended.clear();
+        histories.clear();
+        chosen.clear();
         for (parent, from) in kept.iter().enumerate().skip(live) {
-            if options.len() > 1 {
-                self.network.choose(&context, Some(from.history), options, scores);
-            } else {
-                scores.clear();
-                scores.push(0.0);
+            if from.score() + most_pull < floor {
+                continue;
             }
-            for (&unit, &choice) in options.iter().zip(scores.iter()) {
+            let met = histories.iter().position(|&history| history == from.history).unwrap_or(histories.len());
+            if met == histories.len() {
+                histories.push(from.history);
+                if options.len() > 1 {
+                    self.network.choose(&context, Some(from.history), options, scores);
+                    chosen.extend_from_slice(scores);
+                } else {
+                    chosen.push(0.0);
+                }
+            }
+            for (&unit, &choice) in options.iter().zip(&chosen[met * options.len()..]) {
                 // The n-gram model seldom likes a unit much more than the network does.
                 let hoped = from.score() + choice * 0.8;
                 if hoped + most_pull < floor {

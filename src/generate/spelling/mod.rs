@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::ngram::NGram;
 use super::{Generator, Pool, Query};
 use crate::numeric::spread;
-use crate::search::Dictionary;
+use crate::search::{Dictionary, KeyPair};
 use crate::store::{Rows, stored};
 use crate::text::{SPACE, Symbol, is_digit, is_placeholder};
 use crate::translation::Method;
@@ -61,6 +61,17 @@ fn choices(sources: &[Symbol], symbol: Symbol) -> Range<u32> {
     let start = sources.partition_point(|&source| source < symbol);
     let count = sources[start..sources.len().min(start + CHOICES)].partition_point(|&source| source == symbol);
     start as u32..(start + count) as u32
+}
+
+/// Whether nearly all of many pairs are respellings and next to none a copy, as with names in another script.
+pub fn are_transliterations(pairs: &[KeyPair]) -> bool {
+    const SAMPLE: usize = 5_000;
+    let sample: Vec<_> = spread(pairs.len(), SAMPLE).map(|at| (pairs[at].0, pairs[at].1)).collect();
+    let is_respelled = |&(source, target): &(&[Symbol], &[Symbol])| {
+        source != target && is_word(source) && source.len().max(target.len()) <= LONGEST
+    };
+    let respelled: Vec<_> = sample.into_iter().filter(is_respelled).collect();
+    respelled.len() * 100 > SAMPLE * 99 && Aligner::learn(&respelled).explains_nearly_all()
 }
 
 impl Generator for Speller {

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
+use crate::numeric::quick_exp;
 use crate::store::{Rows, mix, stored};
 use crate::text::Symbol;
 
@@ -14,7 +15,7 @@ const WIDTH: usize = 64;
 /// The most symbols that training visits, over all its passes.
 const STEPS: usize = 1_600_000;
 
-/// Passes over the words, or up to twice as many if they are few; and the first step size.
+/// Passes over the words, or half as many again if they are few; and the first step size.
 const EPOCHS: usize = 4;
 const RATE: f32 = 0.13;
 /// The most rows that features are hashed to.
@@ -36,7 +37,7 @@ stored! {
 }
 
 /// What has been written before a position.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct History {
     /// The last two units, plus 1.
     units: [u32; 2],
@@ -154,10 +155,6 @@ impl Network {
     pub fn choose(&self, context: &Vector, history: Option<History>, units: &[u32], scores: &mut Vec<f32>) {
         scores.resize(units.len(), 0.0);
         score(self, context, history.map(History::features).as_ref().map_or(&[], |features| features), units, scores);
-        let best = scores.iter().copied().fold(f32::MIN, f32::max);
-        let total: f32 = scores.iter().filter(|&&score| score > best - 6.0).map(|score| (score - best).exp()).sum();
-        let normaliser = best + total.ln();
-        scores.iter_mut().for_each(|score| *score -= normaliser);
     }
 
     /// Learns from words and their units. `choices` gives a symbol's units, `written` a unit's target symbols.
@@ -183,7 +180,7 @@ impl Network {
 
         let mut order: Vec<u32> = (0..words.len() as u32).collect();
         let visits = ((STEPS as f32 * effort) as usize * words.len() / symbols)
-            .min(words.len() * (400_000 / symbols).clamp(EPOCHS, 2 * EPOCHS));
+            .min(words.len() * (400_000 / symbols).clamp(EPOCHS, EPOCHS * 3 / 2));
         let mut features = Vec::new();
         for visit in 0..visits {
             if visit % order.len() == 0 {
@@ -219,6 +216,10 @@ fn score(network: &Network, context: &Vector, features: &[u64], units: &[u32], s
     for (score, &unit) in scores.iter_mut().zip(units) {
         *score = network.biases[unit as usize] + dot(&hidden, &network.units[unit as usize]);
     }
+    let best = scores.iter().fold(f32::MIN, |best, &score| if score > best { score } else { best });
+    let total: f32 = scores.iter().filter(|&&score| score > best - 6.0).map(|score| quick_exp(score - best)).sum();
+    let normaliser = best + total.ln();
+    scores.iter_mut().for_each(|score| *score -= normaliser);
 }
 
 /// AdaGrad, with one step size for each row of weights.
@@ -250,7 +251,7 @@ fn step(trainer: &mut Trainer, features: &[u64], choices: Range<u32>, right: u32
     if rivals.len() == 1 {
         return;
     }
-    rivals.iter_mut().for_each(|rival| rival.1 = (rival.1 - best).exp());
+    rivals.iter_mut().for_each(|rival| rival.1 = quick_exp(rival.1 - best));
     let total: f32 = rivals.iter().map(|rival| rival.1).sum();
 
     let (mut gradient, strength) = ([0.0; WIDTH], dot(&hidden, &hidden) / WIDTH as f32);

@@ -4,6 +4,13 @@
 //! the lexicon shows that they do not carry over (*Haus* gives *house*). Others belong to a target word
 //! (*London*, *DNA*, German nouns).
 
+mod context;
+mod habits;
+
+use std::borrow::Cow;
+
+use context::{clues, typed};
+use habits::{ACRONYM, Habits, is_headline};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -12,17 +19,14 @@ use super::entries::Entries;
 use super::material::Words;
 use crate::logistic::Logistic;
 use crate::numeric::spread;
-use crate::store::{Rows, Table, hash, mix, stored};
+use crate::store::{Rows, Table, hash, stored};
 use crate::text::{self, Case, Casing};
 
 /// The most forms that are looked at.
 const FORMS: usize = 500_000;
-/// A word in capitals that is longer than this is no acronym.
-const ACRONYM: usize = 5;
 
-/// The fewest entries of the user's own that show habits, and words inside them that show where capitals go.
+/// The fewest entries of the user's own that show habits.
 const LEAST_OWN: usize = 50;
-const LEAST_IN_CONTEXT: usize = 3_000;
 
 /// The two languages' ways with case.
 pub struct Casings {
@@ -38,24 +42,11 @@ stored! {
         spellings: Rows<u8>,
         /// By ending, the share of target words with a capital. Empty unless many have one.
         endings: Table<f32>,
-        /// Whether a word inside a text has a capital, by what stands before it. Only many texts can teach that.
         in_context: Option<Logistic>,
         /// The forms that writing in capitals changes (*straße*, STRASSE), by the key of that writing.
         shouted: Table<u32>,
-    }
-}
-
-stored! {
-    struct Habits {
-        /// Whether a source's initial capital is usually on its translation too.
-        carries: bool,
-        /// Whether most entries start with a capital on both sides, and whether most are all capitals.
-        capitalises: bool,
-        shouts: bool,
-        /// Whether a source with a capital on every word mostly has such a translation.
-        headlines: bool,
-        /// Whether some target words have capitals of their own.
-        has_own: bool,
+        /// The source words that are in capitals even where their neighbours are not.
+        acronyms: Table<()>,
     }
 }
 
@@ -69,70 +60,16 @@ fn has_inner_capital(word: &str) -> bool {
     word.chars().skip(1).any(char::is_uppercase)
 }
 
+fn is_short_upper(text: &str) -> bool {
+    text.chars().count() <= ACRONYM && Case::of(text) == Case::Upper
+}
+
 /// The last five, four, three and two characters.
 fn endings(key: &str) -> impl Iterator<Item = u64> {
     [4, 3, 2, 1]
         .into_iter()
         .filter_map(|back| key.char_indices().rev().nth(back))
         .map(|(at, _)| hash(&key.as_bytes()[at..]))
-}
-
-/// Whether a text has several words, and a capital on each but the shortest.
-fn is_headline(text: &str) -> bool {
-    text.contains(' ') && text.split(' ').all(|word| !word.starts_with(char::is_lowercase) || word.chars().count() <= 3)
-}
-
-/// What tells whether the word at `at` of a key has a capital. `typed` is whether the source has it with one, if at all.
-fn clues(key: &str, at: usize, word: &str, typed: Option<bool>) -> impl Iterator<Item = u64> + Clone + use<> {
-    let before = key[..at].trim_end();
-    let previous = match before.chars().next_back() {
-        Some(mark) if !text::is_word_character(mark) => u64::from(mark),
-        _ => hash(before.rsplit(|c| !text::is_word_character(c)).next().unwrap_or_default().as_bytes()),
-    };
-    let (own, is_last) = (hash(word.as_bytes()), at + word.len() == key.len());
-    let mut clues = vec![
-        0,
-        own,
-        mix(1, own),
-        mix(2, previous),
-        mix(previous, own),
-        mix(own, is_last.into()),
-        mix(3, typed.map_or(2, u64::from)),
-    ];
-    clues.extend(endings(word).map(|ending| mix(4, ending)));
-    clues.into_iter()
-}
-
-/// Whether `source` has the word `key` with a capital, if it has it.
-fn typed(casings: &Casings, source: &str, key: &str) -> Option<bool> {
-    words(source)
-        .find(|(_, word)| casings.source.lower(word) == key)
-        .map(|(_, word)| word.starts_with(char::is_uppercase))
-}
-
-fn learn_in_context(entries: &[Bare], casings: &Casings) -> Option<Logistic> {
-    let mut examples = Vec::new();
-    for entry in entries.iter().filter(|entry| Case::of(&entry.target) != Case::Upper) {
-        let key = casings.target.lower(&entry.target);
-        for ((at, word), (_, written)) in words(&key)
-            .zip(words(&entry.target))
-            .filter(|((at, word), _)| *at > 0 && word.starts_with(char::is_lowercase))
-        {
-            examples.push((
-                clues(&key, at, word, typed(casings, &entry.source, word)),
-                written.starts_with(char::is_uppercase),
-            ));
-        }
-    }
-    (examples.len() >= LEAST_IN_CONTEXT).then(|| {
-        let mut model = Logistic::new(examples.len() / 4);
-        let (mut squares, mut random) = (model.squares(), fastrand::Rng::with_seed(1));
-        for _ in 0..(200_000 / examples.len()).clamp(2, 12) {
-            random.shuffle(&mut examples);
-            examples.iter().for_each(|(clues, is_capital)| model.train(&mut squares, clues.clone(), *is_capital));
-        }
-        model
-    })
 }
 
 /// Gives the words of `text` that are forms of a glossary term's the capitals that the term has of its own.
@@ -151,53 +88,6 @@ pub fn as_in_term(casings: &Casings, mut text: String, term: &Bare) -> String {
     text
 }
 
-impl Habits {
-    fn of(entries: &[Bare]) -> Self {
-        let (all, mut titles, mut carried, mut uppers, mut headlines, mut headlined) = (entries.len(), 0, 0, 0, 0, 0);
-        for Bare { source, target, .. } in entries {
-            let (case, is_cased) = (Case::of(source), target.contains(|c: char| c.is_lowercase() || c.is_uppercase()));
-            uppers += usize::from(case == Case::Upper || case == Case::Lower && Case::of(target) == Case::Upper);
-            titles += usize::from(case == Case::Title && is_cased);
-            carried += usize::from(case == Case::Title && target.starts_with(char::is_uppercase));
-            if is_headline(source) && is_cased && target.contains(' ') {
-                headlines += 1;
-                headlined += usize::from(is_headline(target));
-            }
-        }
-        // A few capitalised entries among thousands are names, and say nothing of the rest.
-        let (carries, capitalises) = (carried * 2 >= titles || titles * 20 < all, carried * 2 > all);
-        Self {
-            carries,
-            capitalises,
-            shouts: uppers * 2 > all,
-            headlines: capitalises && headlined * 5 > headlines * 4,
-            has_own: false,
-        }
-    }
-
-    /// Whether an entry is in capitals for no reason of its own.
-    fn is_shouted(&self, entry: &Bare) -> bool {
-        let is_long = |side: &str| Case::of(side) == Case::Upper && side.chars().count() > ACRONYM;
-        Case::of(&entry.target) == Case::Upper
-            && (self.shouts
-                || is_long(&entry.source)
-                || is_long(&entry.target) && Case::of(&entry.source) == Case::Upper)
-    }
-
-    /// How often the entries write each word, where the spelling is the word's own. Nothing, if they have no capitals.
-    fn spellings<'a>(&self, entries: &'a [Bare]) -> FxHashMap<&'a str, u64> {
-        let mut seen = FxHashMap::default();
-        let has_capitals = entries.iter().any(|entry| entry.target.contains(char::is_uppercase));
-        for entry in entries.iter().filter(|entry| has_capitals && !self.is_shouted(entry)) {
-            let follows_habit = |at| self.capitalises && at == 0 || self.headlines && is_headline(&entry.source);
-            for (_, word) in words(&entry.target).filter(|&(at, word)| !follows_habit(at) || has_inner_capital(word)) {
-                *seen.entry(word).or_default() += 1;
-            }
-        }
-        seen
-    }
-}
-
 impl Capitals {
     /// The habits are those of the user's own entries, if there are enough.
     pub fn learn(entries: Entries, vocabulary: &Words, casings: &Casings) -> Self {
@@ -212,27 +102,30 @@ impl Capitals {
         let mut habits = Habits::of(&own);
         let (seen, seen_in_general) = (habits.spellings(&own), Habits::of(&general).spellings(&general));
         habits.has_own = seen.keys().chain(seen_in_general.keys()).any(|word| word.contains(char::is_uppercase));
-        let in_context = learn_in_context(&own[..own.len().min(FORMS / 10)], casings)
+        let in_context = context::learn(&own[..own.len().min(FORMS / 10)], casings)
             .filter(|_| habits.capitalises && !habits.headlines);
 
         // The lexicon's spelling goes before the vocabulary's, the commoner before the rarer, and the key before the rest.
+        let (mut best, mut plain) = (FxHashMap::<Cow<str>, (u8, u64, &str)>::default(), Vec::new());
+        let listed = || vocabulary.iter().filter(|_| habits.has_own);
+        let is_plain = |&(word, _): &(&str, u64)| casings.target.lower(word) == word;
         let from = |rank: u8| move |(word, count)| (rank, count, word);
-        let listed = vocabulary
-            .iter()
-            .map(from(0))
-            .chain(seen_in_general.into_iter().map(from(1)))
-            .chain(seen.into_iter().map(from(2)));
-        let mut spellings: Vec<_> = if habits.has_own {
-            listed.map(|seen| (casings.target.lower(seen.2), std::cmp::Reverse(seen))).collect()
-        } else {
-            Vec::new()
-        };
-        spellings.par_sort_unstable();
-        spellings.dedup_by(|a, b| a.0 == b.0);
+        let seen = seen_in_general.into_iter().map(from(1)).chain(seen.into_iter().map(from(2)));
+        for one in listed().filter(|word| !is_plain(word)).map(from(0)).chain(seen.filter(|_| habits.has_own)) {
+            let best = best.entry(casings.target.lower(one.2)).or_insert(one);
+            *best = one.max(*best);
+        }
+        // Most of a vocabulary has no other spelling, and need only be noted.
+        for one @ (_, _, word) in listed().filter(is_plain).map(from(0)) {
+            match best.get_mut(word) {
+                Some(best) => *best = one.max(*best),
+                None => plain.push(hash(word.as_bytes())),
+            }
+        }
         let (mut usual, mut rows, mut shares) =
             (Vec::new(), Rows::from_iter([b""]), FxHashMap::<u64, [f32; 2]>::default());
         let mut capitalised = [0.0; 2];
-        for (key, std::cmp::Reverse((rank, _, word))) in &spellings {
+        for (key, (rank, _, word)) in &best {
             usual.push((hash(key.as_bytes()), if key == word { 0 } else { rows.push_slice(word.as_bytes()) }));
             if *rank > 0 {
                 capitalised[usize::from(key != word)] += 1.0;
@@ -246,9 +139,12 @@ impl Capitals {
             let again = casings.source.key(&casings.source.upper(key));
             (again != key).then(|| (hash(again.as_bytes()), form))
         });
+        let mixed = own.iter().filter(|entry| entry.source.contains(char::is_lowercase));
+        let acronyms = mixed.flat_map(|entry| words(&entry.source)).filter(|(_, word)| is_short_upper(word));
         Self {
+            acronyms: acronyms.map(|(_, word)| (hash(word.as_bytes()), ())).collect(),
             habits,
-            usual: usual.into_iter().collect(),
+            usual: Table::new(plain.len() + usual.len(), plain.into_iter().map(|word| (word, 0)).chain(usual)),
             spellings: rows,
             in_context,
             endings: shares
@@ -271,7 +167,23 @@ impl Capitals {
 
     /// Whether a query in another case is likely another word than this entry's: *who* is not *WHO*.
     pub fn is_acronym(&self, source: &str) -> bool {
-        Case::of(source) == Case::Upper && !self.habits.shouts && source.chars().count() <= ACRONYM
+        !self.habits.shouts && is_short_upper(source)
+    }
+
+    /// The case that a query asks of a translation. An acronym's capitals are not for the words that render it.
+    fn case(&self, query: &str, translation: &str) -> Case {
+        let is_rendered =
+            || self.acronyms.get(hash(query.as_bytes())).is_some() && translation.chars().count() > ACRONYM;
+        match Case::of(query) {
+            Case::Upper if is_rendered() => {
+                if self.habits.capitalises {
+                    Case::Title
+                } else {
+                    Case::Lower
+                }
+            }
+            case => case,
+        }
     }
 
     /// The translation in an entry whose source has other capitals than the query.
@@ -298,7 +210,7 @@ impl Capitals {
         key: String,
         base: impl FnOnce() -> Option<String>,
     ) -> String {
-        let case = Case::of(query);
+        let case = self.case(query, &key);
         if case == Case::Upper || case == Case::Lower && !self.habits.has_own {
             return self.follow(casings, query, key);
         }
@@ -358,10 +270,11 @@ impl Capitals {
 
     /// Adds the capitals that the query's own call for.
     fn follow(&self, casings: &Casings, query: &str, text: String) -> String {
-        match Case::of(query) {
+        let word = |at: usize| words(query).nth(at).map_or("", |(_, word)| word);
+        match self.case(query, &text) {
             Case::Upper => casings.target.upper(&text).into_owned(),
             // In `iCalendar File`, the second word shows what the first cannot.
-            Case::Mixed if !words(query).nth(1).is_some_and(|word| word.1.starts_with(char::is_uppercase)) => text,
+            Case::Mixed if !has_inner_capital(word(0)) || !word(1).starts_with(char::is_uppercase) => text,
             Case::Title | Case::Mixed
                 if self.habits.carries && !words(&text).take(1).any(|word| has_inner_capital(word.1)) =>
             {

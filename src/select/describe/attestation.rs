@@ -11,6 +11,9 @@ features! {
         uses: f32,
         inside: f32,
         known: f32,
+        /// The logarithm of the weight of those uses, and that against what its frequency would suggest.
+        weight: f32,
+        keyness: f32,
         /// How much commoner it is than the word itself.
         frequency_gain: f32,
         /// In the general dictionary and its vocabulary.
@@ -47,7 +50,11 @@ impl Seen {
             general_known: general.known.into(),
             ..Self::default()
         };
-        let origins = (own.uses > 0).then(|| query.knowledge.dictionary.origins(text)).into_iter().flatten();
+        let Some((weight, origins)) = (own.uses > 0).then(|| query.knowledge.dictionary.origins(text)) else {
+            return seen;
+        };
+        seen.weight = weight.ln_1p();
+        seen.keyness = seen.weight - f32::from(own.frequency) * std::f32::consts::LN_2 / 4.0;
         for origin in origins.filter(|&origin| origin != word) {
             seen.origin_likeness = seen.origin_likeness.max(likeness.ratio(origin));
             seen.origin_prefix = seen.origin_prefix.max(common_prefix(word, origin) as f32 / word.len() as f32);

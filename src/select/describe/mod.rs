@@ -12,7 +12,7 @@ use support::{Backing, Field};
 
 use super::shortlist::Shortlisted;
 use crate::features::{Features, features};
-use crate::generate::{Clues, Ends, Pool, Query, Surroundings, TargetLanguage, TermFit, TermScorer};
+use crate::generate::{Clues, Ends, Pool, Query, Style, Surroundings, TargetLanguage, TermFit, TermScorer};
 use crate::text::Likeness;
 
 features! {
@@ -71,6 +71,7 @@ features! {
         /// The share of its tokens that the lexicon's terms lack.
         novelty: f32,
         surroundings: Surroundings,
+        style: Style,
     }
 }
 
@@ -92,18 +93,19 @@ pub fn describe(
     let (knowledge, key) = (query.knowledge, query.key);
     let (likeness, ends, itself) = (Likeness::new(key), Ends::of(key), knowledge.language.attestation(key));
     let (field, kin, shapes) = (Field::of(candidates, &likeness), Kin::of(query), Shapes::of(query, candidates));
-    let scorer = TermScorer::new(&knowledge.phrases, key, query.is_term, &pool.glosses);
+    let mut scorer = TermScorer::new(&knowledge.phrases, key, query.is_term, &pool.glosses);
     let word = Word {
         length: key.len() as f32,
         frequency: itself.frequency.into(),
         uses: itself.uses.into(),
         novelty: scorer.as_ref().map_or(1.0, TermScorer::novelty),
         surroundings: query.neighbourhood.surroundings,
+        style: query.style,
     };
     rows.clear();
     rows.extend(candidates.iter().map(|candidate| {
         let &Shortlisted { text, proposal, .. } = candidate;
-        let (kin, fit) = (kin.vouch(text), scorer.as_ref().map_or_else(TermFit::default, |scorer| scorer.fit(text)));
+        let (kin, fit) = (kin.vouch(text), scorer.as_mut().map_or_else(TermFit::default, |scorer| scorer.fit(text)));
         let own = Compared {
             prior: candidate.rough.ln(),
             likeness: likeness.ratio(text),
