@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from harness import Bench, arguments, header, joined, lines, pace, percent, row
-from moses import FOLDER, System, escape, unescape
+from moses import FOLDER, System, unescape
 
 SETS = {"newstest2008": "news-test2008", "newstest2009": "newstest2009"}
 COLUMNS = {"the word alone": 1, "its sentence": 2, "and Moses' translation": 3}
@@ -26,8 +27,8 @@ class Case:
 
 
 def cases(system: System, cased: Path) -> Iterator[Case]:
-    marked = system.decode(escape(joined(system.source)), "-mark-unknown")
-    for words, sentence, output, reference in zip(system.unknown, lines(cased), marked, system.references, strict=True):
+    sentences = zip(system.unknown, lines(cased), system.marked, system.references, strict=True)
+    for words, sentence, output, reference in sentences:
         tokens = unescape(output).split()
         for word in filter(str.isalpha, dict.fromkeys(words)):
             found = re.search(rf"\b{word}\b", sentence, re.IGNORECASE)
@@ -42,13 +43,19 @@ def translate(bench: Bench, model: Path, asked: Sequence[str]) -> list[str]:
     return bench.run("translate", "--model", model, *flags, stdin=joined(asked)).lines
 
 
+def kind(word: str, first: str, right: str) -> str:
+    if word in (first, right):
+        return "it should have stayed" if right == word else "it stayed, and should not have"
+    return "another form of the word" if first[:4] == right[:4] else "another word"
+
+
 def report(system: System, cased: Path) -> None:
     found = list(cases(system, cased))
     header(f"{len(found):,} unknown words, given", "first is in the reference", "avoidable errors left", "ms a word")
-    avoidable = 0
+    avoidable, kinds = 0, Counter[str]()
     for name, count in COLUMNS.items():
         asked = ["\t".join(case.cells[:count]) for case in found]
-        answers = map(json.loads, translate(system.bench, system.model, asked))
+        answers = list(map(json.loads, translate(system.bench, system.model, asked)))
         right = [
             [case.accepts(candidate["text"]) for candidate in answer["candidates"]]
             for case, answer in zip(found, answers, strict=True)
@@ -57,8 +64,15 @@ def report(system: System, cased: Path) -> None:
         if count == 1:
             reachable = sum(map(any, right))
             avoidable = reachable - firsts
+            for case, answer, marks in zip(found, answers, right, strict=True):
+                if any(marks) and not marks[0]:
+                    texts = [candidate["text"].lower() for candidate in answer["candidates"]]
+                    kinds[kind(case.cells[0].lower(), texts[0], texts[marks.index(True)])] += 1
         time = pace(partial(translate, system.bench, system.model), asked)
         row(name, percent(firsts / len(found)), percent((reachable - firsts) / avoidable), f"{time:.2f}")
+    header("The avoidable errors of the word alone", "Share")
+    for name, count in kinds.most_common():
+        row(name, percent(count / avoidable))
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Decodes with Moses, with and without the fallback: newstest2009, hostile tokens, and two other languages."""
 
 import dataclasses
+import json
 import os
 import shutil
 from collections import Counter
@@ -15,7 +16,7 @@ from sacrebleu.significance import PairedTest, Result
 from serving import Server
 
 MARK_UP = {"mark-up": [], "phrases": ["--phrases", "--rare=0"], "rare": ["--phrases"]}
-ROUTES = [*MARK_UP, "table", "hook", "replace"]
+ROUTES = [*MARK_UP, "table", "hook", "replace", "oracle"]
 HOSTILE = [
     *("a|b", "a||b", "|||", "a|b|c|d|e", "<", ">", "<a", "<a>", "</a>", "<>", "[x]", "[", "]", '"', "'"),
     *('futilité"s', "futilité's", "futilités\\", "futilités|x", "[futilités]", "futilitéspan=", "&", "&amp;"),
@@ -47,6 +48,21 @@ def spoiled(unknown: list[list[str]], output: list[str], references: list[str]) 
     return f"{lost} of {rightly}"
 
 
+def by_oracle(system: System) -> list[str]:
+    """Puts in each unknown word's first candidate that the reference has, if one of its ten is: the most that ranking could give."""
+    words = sorted({word for words in system.unknown for word in words if word.isalpha()})
+    answers = system.bench.run("translate", "-m", system.model, "--format=json", "--top=10", stdin=joined(words)).lines
+    offers = {one["word"]: [found["text"].lower() for found in one["candidates"]] for one in map(json.loads, answers)}
+
+    def best(token: str, reference: str) -> str:
+        word = token.removeprefix("UNK")
+        choices = [word, *offers.get(word, [])] if word != token else []
+        return next((escape(choice) for choice in choices if f" {choice} " in f" {reference} "), word)
+
+    lines_and_references = zip(system.marked, system.references, strict=True)
+    return [" ".join(best(token, reference) for token in line.split()) for line, reference in lines_and_references]
+
+
 def decode(system: System, route: str, text: str) -> list[str]:
     if route == "table":
         return system.by_table(text)
@@ -57,10 +73,11 @@ def decode(system: System, route: str, text: str) -> list[str]:
 
 
 def report(system: System, routes: list[str]) -> None:
-    marked = system.decode(escape(joined(system.source)), "-mark-unknown")
+    marked = system.marked
     outputs = {"none": [unescape(line.replace("UNK", "")) for line in marked]}
     for route in routes:
-        output = system.by_replacing(marked) if route == "replace" else decode(system, route, joined(system.source))
+        repair = {"replace": System.by_replacing, "oracle": by_oracle}.get(route)
+        output = repair(system) if repair else decode(system, route, joined(system.source))
         outputs[route] = list(map(unescape, output))
 
     def affected(text: list[str]) -> list[str]:
@@ -103,10 +120,12 @@ def of_catalogues(bench: Bench, programs: Path, language: str) -> System:
 
 
 def main() -> None:
-    bench, given = arguments(__doc__, [*ROUTES, "hostile", "catalogues"], moses=FOLDER)
+    bench, given = arguments(__doc__, [*ROUTES, "encoder", "hostile", "catalogues"], moses=FOLDER)
     system = System.french(bench, given.moses, "newstest2009")
     if routes := [route for route in ROUTES if route in given.only]:
         report(system, routes)
+    if "encoder" in given.only:
+        report(dataclasses.replace(system, encoder="sentence-transformers/LaBSE"), ["phrases", "rare", "oracle"])
     if "hostile" in given.only:
         check_hostile(system)
     for language in ["fi", "tr"] if "catalogues" in given.only else []:

@@ -97,6 +97,8 @@ class Bench:
     analogon: Path
     data: Path
     work: Path
+    earlier: Path | None = None
+    """An earlier release of the program, to compare with."""
 
     def run(self, *arguments: Argument, stdin: str = "") -> Run:
         return run(self.analogon, *arguments, stdin=stdin)
@@ -133,6 +135,7 @@ def arguments(description: str | None, parts: Iterable[str], **paths: str) -> tu
     parser.add_argument("data", type=Path, help="the folder of benchmark sets")
     parser.add_argument("--analogon", type=Path, required=True, help="the program")
     parser.add_argument("--work", type=Path, required=True, help="a folder that keeps models between runs")
+    parser.add_argument("--earlier", type=Path, help="an earlier release of the program, for the parts that compare")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     for name, meaning in paths.items():
         parser.add_argument(f"--{name.replace('_', '-')}", type=Path, required=True, help=meaning)
@@ -141,7 +144,7 @@ def arguments(description: str | None, parts: Iterable[str], **paths: str) -> tu
     # The user's own decisions must not change a result.
     os.environ.pop("ANALOGON_DATABASE", None)
     os.environ["XDG_DATA_HOME"] = str(given.work.resolve())
-    return Bench(given.analogon.resolve(), given.data, given.work.resolve()), given
+    return Bench(given.analogon.resolve(), given.data, given.work.resolve(), given.earlier), given
 
 
 def measure(description: str | None, columns: Sequence[str], *parts: Callable[[Bench], None]) -> None:

@@ -54,10 +54,17 @@ def by_csls(bench: Bench, benchmark: Set, source: Vectors, target: Vectors, *, r
     return "{:.1f} ({:.1f})".format(*top_1(answers, accepted))
 
 
-def compare(bench: Bench, benchmark: Set, kind: str, flags: Sequence[str], peer: str) -> None:
+def built(bench: Bench, benchmark: Set, kind: str, flags: Sequence[str]) -> Path:
+    # The encoder's vectors are kept with the models, where the peers find them.
+    os.environ["ANALOGON_CACHE_DIR"] = str(bench.work)
     model = bench.work / f"{benchmark.name}-{kind}.model"
     if not bench.is_current(model):
         bench.build(benchmark, *flags, output=model)
+    return model
+
+
+def compare(bench: Bench, benchmark: Set, kind: str, flags: Sequence[str], peer: str) -> None:
+    model = built(bench, benchmark, kind, flags)
     plain, own = (bench.scores(one, benchmark.test(bench.data)) for one in (bench.built(benchmark), model))
     first = [f"{percent(scores['top_1'])} ({percent(scores['changed_top_1'])})" for scores in (plain, own)]
     row(benchmark.name, *first, percent(own["top_10"]), f"{own['calibration_error']:.3f}", peer)
@@ -94,7 +101,7 @@ def of_encoder(bench: Bench) -> tuple[Any, Vectors]:
 
 def encoder(bench: Bench, _: Any) -> None:
     flags = ["--encoder", ENCODER]
-    bench.build(FEW_GERMAN, *flags, output=bench.work / f"{FEW_GERMAN.name}-encoder.model")
+    built(bench, FEW_GERMAN, "encoder", flags)
     model, cached = of_encoder(bench)
     header(*COLUMNS)
     for benchmark in (SMALL_EUROPARL, EUROPARL, GERMAN, FEW_GERMAN):
@@ -107,24 +114,24 @@ def children_seconds() -> float:
     return used.ru_utime + used.ru_stime
 
 
-def speed(bench: Bench, _: Any) -> None:
-    """Processor time on one thread, less that of starting. Needs the part `encoder` to have run."""
+def paces(bench: Bench) -> tuple[float, float]:
+    """Our milliseconds of processor time a word and the peer's, on one thread and less that of starting."""
     words = list(references(SMALL_EUROPARL.test(bench.data)))[:1000]
-    command = ["translate", "--threads=1", "--top=10", "--model", f"{bench.work / SMALL_EUROPARL.name}-encoder.model"]
+    own = built(bench, SMALL_EUROPARL, "encoder", ["--encoder", ENCODER])
+    command = ["translate", "--threads=1", "--top=10", f"--model={own}"]
 
     def seconds(some: Sequence[str]) -> float:
         start = children_seconds()
         bench.run(*command, stdin=joined(some))
         return children_seconds() - start
 
-    header("Program", "ms a word")
-    row("analogon", f"{1000 * (seconds(words) - seconds(words[:1])) / (len(words) - 1):.1f}")
+    ours = (seconds(words) - seconds(words[:1])) / (len(words) - 1)
     model, cached = of_encoder(bench)
     targets = cached(commonest(bench))[1]
     model.encode(words[:32])
     start = time.process_time()
     np.argpartition(model.encode(words, batch_size=128) @ targets.T, -10)
-    row("sentence-transformers and a brute-force search", f"{1000 * (time.process_time() - start) / len(words):.1f}")
+    return 1000 * ours, 1000 * (time.process_time() - start) / len(words)
 
 
 def vectors(bench: Bench, given: Any) -> None:
@@ -164,14 +171,13 @@ def text(bench: Bench, given: Any) -> None:
 
 
 def main() -> None:
-    parts = (encoder, speed, vectors, text)
+    parts = (encoder, vectors, text)
     bench, given = arguments(
         __doc__,
         (part.__name__ for part in parts),
         vectors="a folder with de.bin and en.bin, in word2vec's binary format",
         wordnet="the folder of Princeton WordNet's data.noun",
     )
-    os.environ["ANALOGON_CACHE_DIR"] = str(bench.work)
     for part in parts:
         if part.__name__ in given.only:
             part(bench, given)

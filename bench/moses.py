@@ -1,13 +1,13 @@
 """A Moses into English, and the fallback made from the same text.
 
-The phrase table and the language model are kept in the work folder: delete them to renew them.
+The phrase table, the language model and the translation with no fallback are kept in the work folder: delete them to renew them.
 """
 
 import heapq
 import itertools
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -91,6 +91,7 @@ class System:
     language: str
     training: list[Path]
     test: list[Path]
+    encoder: str | None = field(default=None, kw_only=True)
 
     @classmethod
     def french(cls, bench: Bench, programs: Path, test: str) -> Self:
@@ -138,11 +139,15 @@ class System:
 
     @cached_property
     def model(self) -> Path:
-        path, vocabulary = self.bench.work / "fallback.model", self.bench.data / "english.tsv.gz"
+        path, vocabulary = (
+            self.bench.work / f"fallback{'-encoder' * bool(self.encoder)}.model",
+            self.bench.data / "english.tsv.gz",
+        )
         if not self.bench.is_current(path):
             lexicon, languages = self.whole_table.with_name("lexicon.tsv"), [f"--source={self.language}", "--target=en"]
             texts: list[Argument] = ["--vocabulary", vocabulary, "--parallel-text", *self.training]
-            self.bench.run("build", lexicon, *languages, *texts, "-o", path)
+            space = [f"--encoder={self.encoder}"] if self.encoder else []
+            self.bench.run("build", lexicon, *languages, *texts, *space, "-o", path)
         return path
 
     def decode(
@@ -161,6 +166,12 @@ class System:
         ini = write(self.bench.work / "moses.ini", [configuration])
         moses: list[Argument] = [self.programs / "moses", "-f", ini, "-v", 0, "-threads", os.cpu_count() or 1]
         return run(*moses, *flags, stdin=text).lines
+
+    @cached_property
+    def marked(self) -> list[str]:
+        """Its translation with no fallback, and `UNK` before each unknown word."""
+        path = self.bench.work / f"{self.test[0].name}.marked"
+        return lines(path if path.exists() else write(path, self.decode(escape(joined(self.source)), "-mark-unknown")))
 
     def annotate(self, text: str, *flags: str) -> str:
         return self.bench.run("annotate", "--model", self.model, "--known", self.whole_table, *flags, stdin=text).output
@@ -181,5 +192,5 @@ class System:
         hook += f" external-dir={self.bench.analogon.parent} input-lang={self.language} output-lang=en"
         return self.decode(escape(text), second=hook, back_off=True)
 
-    def by_replacing(self, marked: list[str]) -> list[str]:
-        return self.bench.run("replace", "--model", self.model, stdin=joined(marked)).lines
+    def by_replacing(self) -> list[str]:
+        return self.bench.run("replace", "--model", self.model, stdin=joined(self.marked)).lines

@@ -1,5 +1,7 @@
-"""Measures speed and memory through each interface, beside Phonetisaurus (which must be installed)."""
+"""Measures speed and memory through each interface, beside Phonetisaurus and sentence-transformers (both installed)."""
 
+import dataclasses
+import importlib
 import json
 import random
 import statistics
@@ -32,6 +34,30 @@ def words(bench: Bench) -> None:
             f"`{benchmark.name}`: ten candidates, against Phonetisaurus' {top}",
             f"{ours:.3f} against {theirs:.3f} ms a word: {theirs / ours:.1f} times as fast",
         )
+
+
+def releases(bench: Bench) -> None:
+    for benchmark, kind in ((DING, "word"), (TERMS, "term")):
+        asked = test_words(bench, benchmark)
+        model, name = bench.built(benchmark), f"a {kind} of `{benchmark.name}`"
+        if not bench.earlier:
+            row(name, f"{bench.pace(model, asked):.2f} ms")
+            continue
+        earlier = dataclasses.replace(bench, analogon=bench.earlier, work=bench.work / "earlier")
+        earlier.work.mkdir(exist_ok=True)
+        theirs, ours = earlier.pace(earlier.built(benchmark), asked), bench.pace(model, asked)
+        row(
+            f"{name}, against the earlier release",
+            f"{ours:.2f} against {theirs:.2f} ms: {theirs / ours:.1f} times as fast",
+        )
+
+
+def encoder(bench: Bench) -> None:
+    ours, theirs = importlib.import_module("meaning").paces(bench)
+    row(
+        "a word with LaBSE, against sentence-transformers and a brute-force search",
+        f"{ours:.1f} against {theirs:.1f} ms: {theirs / ours:.1f} times as fast",
+    )
 
 
 def library(bench: Bench) -> None:
@@ -75,19 +101,23 @@ def analogy(bench: Bench) -> None:
 
 
 def build(bench: Bench) -> None:
-    ours = bench.build(MUSE, "--threads=1").seconds
+    ours = bench.build(MUSE, "--threads=1")
     start = time.perf_counter()
     peer.train(MUSE.seed(bench.data, bench.work), bench.work / f"{MUSE.name}-firsts.fst", names=False, firsts=True)
     theirs = time.perf_counter() - start
     row(
         "`muse-fr-en`: `build` on one thread, against Phonetisaurus' training",
-        f"{ours:.0f} against {theirs:.0f} s: {theirs / ours:.1f} times as fast",
+        f"{ours.seconds:.1f} against {theirs:.0f} s: {theirs / ours.seconds:.1f} times as fast; {ours.megabytes:.0f} MB",
     )
+    for benchmark in Set("glossary-2k-fr-en"), MUSE, DING, TERMS, NAMES:
+        usage = bench.build(benchmark)
+        row(f"`{benchmark.name}`: `build` on two threads", f"{usage.seconds:.1f} s, {usage.megabytes:.0f} MB")
 
 
 def start(bench: Bench) -> None:
     starter = bench.work / "starter.model"
-    row("building the starter", f"{bench.run('build', '--starter', '-o', starter).seconds:.1f} s")
+    built = bench.run("build", "--starter", "-o", starter)
+    row("building the starter", f"{built.seconds:.1f} s, {built.megabytes:.0f} MB")
     for name, model in (("the starter", starter), ("`ding-de-en`", bench.built(DING))):
         runs = [bench.run("translate", "--model", model, "Wortschatzlücke") for _ in range(3)]
         usage = min(runs, key=lambda usage: usage.seconds)
@@ -117,6 +147,7 @@ def longest(bench: Bench) -> None:
     for kind, benchmark, glue in (("word", DING, ""), ("term", TERMS, " ")):
         parts = test_words(bench, benchmark)
         texts = [glue.join(parts[at : at + 60])[:256] for at in range(0, 900, 9)]
+        texts += [glue.join([part] * 256)[:256].strip() for part in ("a", "de", parts[0])]
         times = latencies(bench, bench.built(benchmark), texts)
         row(
             f"a {kind} of 256 characters, `{benchmark.name}`",
@@ -177,5 +208,6 @@ def ten_million(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    sizes, http = (start, longest, million, ten_million), (batches, singles, latency, decisions)
-    measure(__doc__, ["Work", "Measured"], words, library, threads, commands, analogy, build, *sizes, *http)
+    against_peers, sizes = (words, build, releases, encoder), (start, longest, million, ten_million)
+    http = (batches, singles, latency, decisions)
+    measure(__doc__, ["Work", "Measured"], *against_peers, library, threads, commands, analogy, *sizes, *http)

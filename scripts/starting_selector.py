@@ -114,7 +114,7 @@ class Maker:
                     )
                 if size == SIZES[-1]:
                     encoded = self.write("dictionary", f"encoded-{language}", chosen)
-                    yield ",".join([language, "en", encoded, self.vocabulary, ENCODER])
+                    yield f"{language},en,{encoded},{self.vocabulary},{ENCODER}"
 
     def names(self) -> Iterator[str]:
         def of(language: str) -> dict[str, str]:

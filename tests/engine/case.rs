@@ -61,3 +61,9 @@ fn turkish_has_two_letters_i() {
     let model = build(lexicon("ılık=warm, ilik=marrow"), "tr", "en");
     assert_firsts(&model, "ILIK=WARM, İLİK=MARROW, Ilık=Warm, i\u{307}lik=marrow");
 }
+
+#[test]
+fn an_acronym_does_not_make_its_long_translation_shout() {
+    let model = build(lexicon("Copy URL=Adresse kopieren, Open URL=Adresse öffnen, Copy=Kopieren, Open=Öffnen"), "en", "de");
+    assert_firsts(&model, "URL=Adresse, COPY=KOPIEREN");
+}

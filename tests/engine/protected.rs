@@ -8,7 +8,7 @@ use analogon::translation::{Method, Status};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{ask, assert_firsts, build, first, model, texts};
+use crate::{ask, assert_firsts, build, first, lexicon, model, texts};
 
 static MESSAGES: LazyLock<Model> = LazyLock::new(|| {
     let pairs = [
@@ -124,5 +124,43 @@ proptest! {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn a_quoted_placeholder_gets_the_targets_quotation_marks_whichever_it_had() {
+    let pairs = "Open “%s”=»%s« öffnen, Close “%s”=»%s« schließen, Open=Öffnen, Print=Drucken, Print %s=%s drucken";
+    let model = build(lexicon(pairs), "en", "de");
+    assert_firsts(&model, "Open '%s'=»%s« öffnen, Close \"{0}\"=»{0}« schließen, Print %s=%s drucken");
+    for text in texts(&model, "Print “%s”") {
+        assert!(text.contains("»%s«"), "{text}");
+    }
+}
+
+#[test]
+fn an_appended_placeholder_leaves_a_label_as_it_is() {
+    let pairs = "Size: %s=大小：%s, Name: %s=名称：%s, Zoom (%s)=缩放 (%s), Reason=原因, Open...=打开…, Save...=保存…";
+    assert_firsts(
+        &build(lexicon(pairs), "en", "zh"),
+        "Reason: {1}=原因：{1}, Size=大小, _Reason: %s=原因(_R)：%s, _Reason (%d)...=原因 (%d)(_R)…",
+    );
+}
+
+#[test]
+fn a_shortcut_goes_where_the_team_has_put_it() {
+    let german = build(lexicon("_Edit=_Bearbeiten, Edit %s=%s bearbeiten"), "en", "de");
+    assert_firsts(&german, "_Edit %s=%s _bearbeiten, Edi_t %s=%s bearbei_ten");
+    let chinese = build(lexicon("_Undo %s=撤销(_U) %s, Redo %s=重做 %s"), "en", "zh");
+    assert_firsts(&chinese, "_Redo %s=重做(_R) %s");
+}
+
+#[test]
+fn no_candidate_leaves_a_quotation_open() {
+    let pairs = "layer dialog=dialogue « calque », path dialog=dialogue « chemin », new layer=nouveau calque, \
+        new path=nouveau chemin, brush=brosse, dialog size=taille du dialogue";
+    let model = build(lexicon(pairs), "en", "fr");
+    assert_firsts(&model, "brush dialog=dialogue « brosse »");
+    for text in ["brush dialog", "new path dialog", "layer size"].into_iter().flat_map(|term| texts(&model, term)) {
+        assert_eq!(text.matches('«').count(), text.matches('»').count(), "{text}");
     }
 }

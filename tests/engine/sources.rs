@@ -133,3 +133,19 @@ fn translations_follow_the_teams_typography() {
         "Name:=Nom\u{a0}:, Print:=Imprimer\u{a0}:, Close the image=Fermer l’image, Print “%s”=Imprimer «\u{a0}%s\u{a0}»",
     );
 }
+
+#[test]
+fn a_memory_is_certain_of_other_marks_only_as_far_as_it_is_consistent() {
+    let confidences = |with_ellipsis: &str| {
+        let mut memory = memory();
+        for noun in lexicon(NOUNS).entries {
+            memory.lexicon.entries.push(Entry::new(&format!("Add {}", noun.source), &format!("{} anlegen", noun.target)));
+            let other = format!("{} {with_ellipsis}…", noun.target);
+            memory.lexicon.entries.push(Entry::new(&format!("Add {}…", noun.source), &other));
+        }
+        let model = from(vec![memory]);
+        ["Copy folder", "Copy folder…"].map(|string| first(&model, string).confidence)
+    };
+    assert_eq!(confidences("anlegen"), [1.0, 1.0]);
+    assert!(matches!(confidences("erstellen"), [1.0, 0.5..0.7]));
+}

@@ -63,3 +63,22 @@ pub fn grow_links(entries: &mut [Aligned], targets: &Inventory) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_token_that_always_stands_beside_a_link_joins_it() {
+        let words = ["de", "le", "plein", "écran"].map(text::symbols);
+        let entry = |target: [Token; 3]| Aligned {
+            source: vec![0],
+            target: target.into(),
+            links: vec![Link::new(0, 1)],
+            keeps_order: true,
+        };
+        let mut entries = [[0, 2, 3], [1, 2, 3], [1, 2, 3]].map(entry);
+        grow_links(&mut entries, &Inventory::new(words.iter().map(Vec::as_slice)));
+        assert!(entries.iter().all(|entry| entry.links == [Link::new(0, 1), Link::new(0, 2)]));
+    }
+}
