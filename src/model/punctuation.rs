@@ -48,7 +48,7 @@ fn typography<'a>(texts: impl Iterator<Item = &'a str>) -> Rows<u8> {
 }
 
 impl Punctuation {
-    /// Keeps what most entries do, and at least two. Marks are never dropped, and tags never changed.
+    /// Keeps what most entries do, and at least two. The marks around a term are never dropped, and tags never changed.
     pub fn learn<'a>(entries: impl Iterator<Item = EntryRef<'a>> + Clone) -> Self {
         let typography = typography(entries.clone().map(|entry| entry.target));
         let shortcuts = Shortcuts::learn(entries.clone());
@@ -67,9 +67,10 @@ impl Punctuation {
                 let [from, to] = frames.each_ref().map(|frame| Mask::of(frame));
                 from.masked().zip(from.masked_translation(&to)).inspect(|(from, to)| count(from, to));
             }
-            let quotation = |text| Mask::of(text).quotation().map(|marks| frame(&marks));
-            if let Some((from, to)) = quotation(from.term).and_then(|from| Some((from, quotation(to.term)?))) {
-                [&from, QUOTED].into_iter().for_each(|from| count(from, &to));
+            let quoted = Some(Mask::of(from.term)).filter(|mask| !mask.is_empty());
+            if let Some((from, to)) = quoted.and_then(|mask| mask.quotation(&Mask::of(to.term))) {
+                count(&frame(&from), &frame(&to));
+                count(QUOTED, &frame(&to));
             }
         }
         let mut frames = Rows::default();

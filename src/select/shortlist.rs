@@ -9,9 +9,8 @@ use crate::numeric::keep_best;
 use crate::store::Rows;
 use crate::text::{self, SPACE, Symbol, is_digit, is_placeholder};
 
-/// The most candidates that the selector scores: for a short term, whose words have many forms, and for other keys.
+/// The most candidates that the selector scores.
 const LENGTH: usize = 48;
-const USUAL_LENGTH: usize = 40;
 /// For a key of more symbols it scores fewer: each costs more, and few such are ever right.
 const LONG: usize = 100;
 
@@ -91,12 +90,7 @@ impl Shortlist {
             *priority *= if verdict == Verdict::Obeys { 1.0 } else { 0.05 };
             verdict != Verdict::Forbidden
         });
-        let length = match word.len() {
-            ..=24 if query.is_term => LENGTH,
-            ..=LONG => USUAL_LENGTH,
-            _ => LENGTH / 4,
-        };
-        keep_best(&mut ranked, length, |ranked| ranked.1);
+        keep_best(&mut ranked, if word.len() > LONG { LENGTH / 4 } else { LENGTH }, |ranked| ranked.1);
         self.candidates.clear();
         self.candidates.extend(
             ranked.into_iter().map(|ranked| ranked.0).filter(|&number| is_well_formed(word, &pool.texts[number])),
@@ -156,13 +150,10 @@ fn is_well_formed(word: &[Symbol], text: &[Symbol]) -> bool {
     };
     let starts_well =
         |word: &[Symbol]| word.first().is_some_and(|&first| !char::from_u32(first.into()).is_some_and(text::is_mark));
-    let has_open_quotation = |text: &[Symbol]| {
-        let is_quotation_mark = |c: char| "\"«»“”„‹›「」".contains(c);
-        let marks = text.iter().filter(|&&symbol| !matches!(symbol, 0x23..=0xaa));
-        marks.filter(|&&symbol| char::from_u32(symbol.into()).is_some_and(is_quotation_mark)).count() % 2 == 1
-    };
+    let is_closed =
+        |text: &[Symbol]| text::closes_its_quotations(text.iter().filter_map(|&symbol| char::from_u32(symbol.into())));
     text == word
-        || (!has_open_quotation(text) || has_open_quotation(word))
+        || (is_closed(text) || !is_closed(word))
             && text.split(|&symbol| symbol == SPACE).all(starts_well)
             && char::decode_utf16(text.iter().copied()).all(|c| c.is_ok_and(|c| !c.is_control()))
             && (is_balanced(text.iter().copied()) && brackets(text) >= brackets(word)

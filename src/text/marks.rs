@@ -22,6 +22,21 @@ pub(super) const QUOTES: [(char, &str); 11] = [
     ('「', "」"),
 ];
 
+/// Whether each quotation in a text is closed. Single marks are not looked at, since they are apostrophes too.
+pub fn closes_its_quotations(text: impl Iterator<Item = char>) -> bool {
+    let mut open: Vec<&str> = Vec::new();
+    for mark in text.filter(|&c| c == '"' || c >= '«' && !c.is_alphabetic() && !"‘’‚".contains(c)) {
+        if open.last().is_some_and(|closing| closing.contains(mark)) {
+            open.pop();
+        } else if let Some(&(_, closing)) = QUOTES.iter().find(|pair| pair.0 == mark) {
+            open.push(closing);
+        } else if QUOTES.iter().any(|pair| pair.1.contains(mark)) {
+            return false;
+        }
+    }
+    open.is_empty()
+}
+
 /// A text taken apart. The three parts add up to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Marks<'a> {
@@ -135,6 +150,13 @@ mod tests {
             let Marks { before, term, after } = Marks::around(&text);
             assert_eq!([before, term, after].join("|"), shown);
         }
+    }
+
+    #[test]
+    fn a_quotation_is_closed_by_its_own_partner() {
+        let is_closed = |text: &str| closes_its_quotations(text.chars());
+        assert!(["« a “b” »", "»a« „b“", "\"a\" l’eau", "「a」"].into_iter().all(is_closed));
+        assert!(!["« a", "«« a", "« a « b", "a」", "“a\""].into_iter().any(is_closed));
     }
 
     #[test]

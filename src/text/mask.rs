@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::marks::QUOTES;
 use super::protected::{Kind, Span, spans};
+use super::token::APOSTROPHES;
 use super::{HELD_AFTER, Marks, Symbol, is_unspaced, is_word_character};
 
 /// Stands for a text's first protected span, and the following symbols for the next ones.
@@ -19,6 +20,11 @@ const FIRST_QUOTED: usize = MOST_PLACEHOLDERS / 2;
 /// Whether `symbol` stands for a protected span.
 pub fn is_placeholder(symbol: Symbol) -> bool {
     usize::from(symbol.wrapping_sub(PLACEHOLDER)) < MOST_PLACEHOLDERS
+}
+
+/// Whether it would join a word that stood beside it.
+fn is_spaced_letter(c: char) -> bool {
+    is_word_character(c) && !is_unspaced(c)
 }
 
 fn is_symbol(c: char) -> bool {
@@ -49,8 +55,9 @@ fn quoted(text: &str, Range { start, end }: Range<usize>) -> Option<Range<usize>
         .iter()
         .find_map(|&(open, close)| before.strip_suffix(open).zip(after.strip_prefix(|c| close.contains(c))))?;
     // An apostrophe belongs to its word.
-    let is_letter = |c: char| is_word_character(c) && !is_unspaced(c);
-    (!before.ends_with(is_letter) && !after.starts_with(is_letter)).then_some(before.len()..text.len() - after.len())
+    let is_apostrophe = before.ends_with(is_spaced_letter) && text[before.len()..].starts_with(APOSTROPHES)
+        || after.starts_with(is_spaced_letter) && text[..text.len() - after.len()].ends_with(APOSTROPHES);
+    (!is_apostrophe).then_some(before.len()..text.len() - after.len())
 }
 
 /// A text and its protected spans.
@@ -68,7 +75,12 @@ impl<'a> Mask<'a> {
             let is_glue = |between: &str| between.chars().all(|c| ":/.,-+=@_x".contains(c)) && between.len() <= 2;
             match ranges.last_mut().filter(|last| is_glue(&text[last.end..range.start])) {
                 Some(last) => last.end = range.end,
-                None => ranges.push(range.clone()),
+                // The dashes of `--%s` are an option's.
+                None => {
+                    let bare = text[..range.start].trim_end_matches('-');
+                    let is_option = range.start - bare.len() <= 2 && !bare.ends_with(is_spaced_letter);
+                    ranges.push(if is_option { bare.len() } else { range.start }..range.end)
+                }
             }
         }
         let (mut groups, mut done) = (Vec::with_capacity(ranges.len()), 0);
@@ -103,9 +115,12 @@ impl<'a> Mask<'a> {
         Some(quoted.as_ref().unwrap_or(range)).filter(|all| all.end == self.text.len()).map(|all| all.start)
     }
 
-    /// The first span that is quoted.
-    pub fn quotation(&self) -> Option<Marks<'a>> {
-        self.groups.iter().map(|group| self.marks(group)).find(|marks| !marks.is_empty())
+    /// The first span that is quoted, and the same span in a `translation`, quoted or not.
+    pub fn quotation<'t>(&self, translation: &Mask<'t>) -> Option<(Marks<'a>, Marks<'t>)> {
+        let (group, identity) = self.groups.iter().zip(self.identities()).find(|(group, _)| group.quoted.is_some())?;
+        let (same, _) =
+            translation.groups.iter().zip(translation.identities()).find(|(_, other)| *other == identity)?;
+        Some((self.marks(group), translation.marks(same)))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -177,7 +192,7 @@ impl<'a> Mask<'a> {
             return self.is_kept_by(&translation).then_some(translation);
         }
         let (mut restored, mut wants_space) = (String::new(), None);
-        for c in translation.chars() {
+        for (at, c) in translation.char_indices() {
             if !is_symbol(c) {
                 if c != ' ' || wants_space != Some(false) {
                     restored.push(c);
@@ -187,8 +202,17 @@ impl<'a> Mask<'a> {
             }
             let whole @ Group { range: group, quoted } = self.group(c)?;
             if quoted.is_some() {
-                restored += &quote(&self.marks(whole));
-                wants_space = None;
+                let (span, rest) = (quote(&self.marks(whole)), &translation[at + c.len_utf8()..]);
+                if self::quoted(&translation, at..at + c.len_utf8()).is_some() {
+                    return None;
+                }
+                // In a script without spaces, curly quotation marks bring their own room.
+                let is_roomy = span.starts_with(['“', '‘', '「']);
+                if is_roomy && restored.trim_end().ends_with(is_unspaced) {
+                    restored.truncate(restored.trim_end().len());
+                }
+                restored += &span;
+                wants_space = (is_roomy && rest.trim_start().starts_with(is_unspaced)).then_some(false);
                 continue;
             }
             // Mark-up has no width, so it touches its neighbours as it did in the source.
@@ -276,6 +300,8 @@ mod tests {
         assert_eq!(Mask::of("%d:%02d in {a}").masked().unwrap(), symbols("① in ②"));
         assert_eq!(masked("%d of %s", "%2$s 的 %1$d"), Some(symbols("② 的 ①")));
         assert_eq!(masked("%d file", "eine Datei"), None);
+        assert_eq!(masked("option --%s, Re-%s", "Option --%s, Re-%s"), Some(symbols("Option ①, Re-②")));
+        assert_eq!(masked("option '--%s'", "Option »--%s«"), Some(symbols("Option ❶")));
     }
 
     #[test]
@@ -286,6 +312,11 @@ mod tests {
         assert_eq!(masked("l'%s' %s", "l'%s' %s"), symbols("l'①' ②"));
         assert_eq!(restore("open \"%s\" as %s", "❶ als ② öffnen").unwrap(), "„%s“ als %s öffnen");
         assert_eq!(restore("open %s", "❶ öffnen"), None);
+        assert_eq!(restore("open '%s'", "»❶« öffnen"), None);
+        assert_eq!(masked("URI “%s”", "URI“%s”"), symbols("URI❶"));
+        let wide =
+            Mask::of("file '%s' is big").restore(symbols("文件 ❶ 过大"), |marks| format!("“{}”", marks.term));
+        assert_eq!(wide.unwrap(), "文件“%s”过大");
     }
 
     #[test]

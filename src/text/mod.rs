@@ -21,6 +21,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 pub(crate) use language::{Fit, Language};
 pub use language::{canonical_language, same_language};
 pub use marks::Marks;
+pub(crate) use marks::closes_its_quotations;
 pub(crate) use mask::{Mask, PLACEHOLDER, is_placeholder, placeholder_kind};
 pub use protected::protected_spans;
 pub use shortcut::Shortcut;

@@ -64,6 +64,14 @@ fn turkish_has_two_letters_i() {
 
 #[test]
 fn an_acronym_does_not_make_its_long_translation_shout() {
-    let model = build(lexicon("Copy URL=Adresse kopieren, Open URL=Adresse öffnen, Copy=Kopieren, Open=Öffnen"), "en", "de");
+    let model =
+        build(lexicon("Copy URL=Adresse kopieren, Open URL=Adresse öffnen, Copy=Kopieren, Open=Öffnen"), "en", "de");
     assert_firsts(&model, "URL=Adresse, COPY=KOPIEREN");
+}
+
+#[test]
+fn a_word_is_in_capitals_only_where_its_source_is() {
+    let pairs = "read FILE=DATEI lesen, write FILE=DATEI schreiben, open FILE=DATEI öffnen, open file=Datei öffnen, \
+        read=lesen, write=schreiben, close=schließen, close folder=Ordner schließen, file=Datei";
+    assert_firsts(&build(lexicon(pairs), "en", "de"), "close file=Datei schließen, close FILE=DATEI schließen");
 }

@@ -139,7 +139,10 @@ fn a_memory_is_certain_of_other_marks_only_as_far_as_it_is_consistent() {
     let confidences = |with_ellipsis: &str| {
         let mut memory = memory();
         for noun in lexicon(NOUNS).entries {
-            memory.lexicon.entries.push(Entry::new(&format!("Add {}", noun.source), &format!("{} anlegen", noun.target)));
+            memory
+                .lexicon
+                .entries
+                .push(Entry::new(&format!("Add {}", noun.source), &format!("{} anlegen", noun.target)));
             let other = format!("{} {with_ellipsis}…", noun.target);
             memory.lexicon.entries.push(Entry::new(&format!("Add {}…", noun.source), &other));
         }

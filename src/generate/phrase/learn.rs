@@ -42,8 +42,8 @@ impl Phrases {
         let (terms, words) = (terms(dictionary), sample(dictionary, false, WORDS));
         let forms = || terms.iter().chain(&words).copied();
         let corpus = timed("alignment", || Corpus::new(dictionary, forms().filter(|_| !terms.is_empty())));
-        let (links, spacing) =
-            (Links::count(&corpus), Spacing::learn(forms().flat_map(|form| dictionary.translations(form).take(3))));
+        let pairs = |form| dictionary.translations(form).take(3).map(move |target| [dictionary.form(form), target]);
+        let (links, spacing) = (Links::count(&corpus), Spacing::learn(forms().flat_map(pairs)));
         let grammar = timed("grammar", || Grammar::extract(&corpus, &links));
         let (joins, inflections) = (timed("joins", || Joins::learn(&corpus)), Inflections::learn(&corpus));
         let (fluency, concordance) = (Fluency::learn(&corpus), Concordance::index(&corpus));

@@ -74,6 +74,11 @@ fn key((left, right): (Edge, Edge)) -> u64 {
     left.code() << 16 | right.code()
 }
 
+/// The key of a boundary that the source has too, with a space or without.
+fn given((boundary, is_spaced): (u64, bool)) -> u64 {
+    boundary | (1 + u64::from(is_spaced)) << 32
+}
+
 /// Each boundary of a key, and whether it has a space.
 fn shown(text: &[Symbol]) -> Vec<(u64, bool)> {
     let tokens = split(text);
@@ -83,16 +88,25 @@ fn shown(text: &[Symbol]) -> Vec<(u64, bool)> {
 
 stored! {
     pub struct Spacing {
-        /// By boundary, the times that it had a space less those that it had none.
+        /// By boundary, the times that it had a space less those that it had none; and the same [`given`] its source's.
         balances: Table<i32>,
     }
 }
 
 impl Spacing {
-    pub fn learn<'a>(texts: impl Iterator<Item = &'a [Symbol]>) -> Self {
+    /// From pairs of a source and its translation.
+    pub fn learn<'a>(pairs: impl Iterator<Item = [&'a [Symbol]; 2]>) -> Self {
         let mut balances = FxHashMap::<u64, i32>::default();
-        for (boundary, is_spaced) in texts.flat_map(shown) {
-            *balances.entry(boundary).or_default() += if is_spaced { 1 } else { -1 };
+        for [source, target] in pairs {
+            let mut of_source = None;
+            for (boundary, is_spaced) in shown(target) {
+                // Words always have a space between them, and most entries have nothing else.
+                let source = (boundary != 0).then(|| &*of_source.get_or_insert_with(|| shown(source)));
+                let same = source.and_then(|source| source.iter().find(|shown| shown.0 == boundary));
+                for key in [boundary].into_iter().chain(same.copied().map(given)) {
+                    *balances.entry(key).or_default() += if is_spaced { 1 } else { -1 };
+                }
+            }
         }
         Self { balances: balances.into_iter().filter(|(_, balance)| balance.abs() > 1).collect() }
     }
@@ -135,11 +149,11 @@ impl Joiner<'_> {
         // Beside a mark, a placeholder is spaced as a word is, until the lexicon shows otherwise.
         let is_span = |edge| matches!(edge, Edge::Mark(symbol) if is_placeholder(symbol));
         let as_word = |edge, other| if is_span(edge) && matches!(other, Edge::Mark(_)) { Edge::Letter } else { edge };
-        let balance = |boundary| self.spacing.balances.get(key(boundary));
-        let learned = balance(boundary)
-            .or_else(|| balance((as_word(left, right), as_word(right, left))))
-            .map(|balance| balance > 0);
-        let as_source = || self.source.iter().find(|shown| shown.0 == key(boundary)).map(|shown| shown.1);
+        let balance = |key| self.spacing.balances.get(key);
+        let shown = self.source.iter().find(|shown| shown.0 == key(boundary));
+        let learned = shown.and_then(|&shown| balance(given(shown))).or_else(|| balance(key(boundary)));
+        let learned = learned.or_else(|| balance(key((as_word(left, right), as_word(right, left)))));
+        let (learned, as_source) = (learned.map(|balance| balance > 0), || shown.map(|shown| shown.1));
         learned.or_else(as_source).unwrap_or_else(|| {
             !(left == Edge::Opening
                 || right == Edge::Closing
@@ -167,6 +181,7 @@ mod tests {
             "patients' duties",
             "a \"b\" - c",
             "维生素d缺乏",
+            "invalid option -- x",
         ];
         terms.iter().for_each(|term| assert_eq!(rejoined(&Spacing::learn([].into_iter()), term), *term));
     }
@@ -174,8 +189,19 @@ mod tests {
     #[test]
     fn the_lexicon_shows_where_spaces_go() {
         let shown = ["ouvrir « a » : b", "fermer « c » : d", "png 图像", "gif 图像"].map(text::symbols);
-        let spacing = Spacing::learn(shown.iter().map(|text| &text[..]));
+        let spacing = Spacing::learn(shown.iter().map(|text| [&[][..], text]));
         assert_eq!(rejoined(&spacing, "voir «x»: y"), "voir « x » : y");
         assert_eq!(rejoined(&spacing, "tiff图像"), "tiff 图像");
+    }
+
+    #[test]
+    fn a_space_that_follows_the_source_goes_on_doing_so() {
+        let shown = ["[+]a", "[+]b", "[+]c", "[+]d", "[a] b", "[c] d"].map(text::symbols);
+        let spacing = Spacing::learn(shown.iter().map(|text| [&text[..]; 2]));
+        for key in ["[x] y", "[+]y"].map(text::symbols) {
+            let mut joined = Vec::new();
+            spacing.joiner(&key).join(&split(&key), &mut joined);
+            assert_eq!(joined, key);
+        }
     }
 }

@@ -60,8 +60,10 @@ pub fn split(key: &[Symbol]) -> Vec<&[Symbol]> {
         let mut push = |word: &str| {
             let Some(word) = key.get(at..at + word.encode_utf16().count()) else { return };
             // A dash between spaces is another mark than a hyphen, so it keeps them.
-            match key.get(at.wrapping_sub(1)..at + 2) {
-                Some(dash @ [SPACE, HYPHEN | SLASH, SPACE]) => tokens.push(dash),
+            match &key[at.saturating_sub(1)..] {
+                [SPACE, HYPHEN | SLASH, SPACE, ..] => tokens.push(&key[at - 1..at + 2]),
+                [SPACE, HYPHEN, HYPHEN, SPACE, ..] => tokens.push(&key[at - 1..at + 3]),
+                [HYPHEN, HYPHEN, SPACE, ..] if at > 1 && key[at - 2] == SPACE => {}
                 _ => split_word(word, &mut tokens),
             }
             at += word.len();

@@ -10,6 +10,9 @@ use crate::text::Case;
 /// A word in capitals that is longer than this is no acronym.
 pub const ACRONYM: usize = 5;
 
+/// What a spelling counts for where the source does not explain it.
+const OWN_SPELLING: u64 = 20;
+
 stored! {
     pub struct Habits {
         /// Whether a source's initial capital is usually on its translation too.
@@ -67,9 +70,14 @@ impl Habits {
         let mut seen = FxHashMap::default();
         let has_capitals = entries.iter().any(|entry| entry.target.contains(char::is_uppercase));
         for entry in entries.iter().filter(|entry| has_capitals && !self.is_shouted(entry)) {
-            let follows_habit = |at| self.capitalises && at == 0 || self.headlines && is_headline(&entry.source);
+            let is_message = entry.source.contains(' ') && Case::of(&entry.source) == Case::Title && self.carries;
+            let follows_habit =
+                |at| (self.capitalises || is_message) && at == 0 || self.headlines && is_headline(&entry.source);
+            let has_upper = words(&entry.source).any(|(_, word)| Case::of(word) == Case::Upper);
             for (_, word) in words(&entry.target).filter(|&(at, word)| !follows_habit(at) || has_inner_capital(word)) {
-                *seen.entry(word).or_default() += 1;
+                // `[FILE]` as `[DATEI]` says little of how that word is written elsewhere.
+                *seen.entry(word).or_default() +=
+                    if has_upper && Case::of(word) == Case::Upper { 1 } else { OWN_SPELLING };
             }
         }
         seen

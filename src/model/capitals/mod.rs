@@ -19,7 +19,7 @@ use super::entries::Entries;
 use super::material::Words;
 use crate::logistic::Logistic;
 use crate::numeric::spread;
-use crate::store::{Rows, Table, hash, stored};
+use crate::store::{Rows, Table, hash, mix, stored};
 use crate::text::{self, Case, Casing};
 
 /// The most forms that are looked at.
@@ -45,7 +45,8 @@ stored! {
         in_context: Option<Logistic>,
         /// The forms that writing in capitals changes (*straße*, STRASSE), by the key of that writing.
         shouted: Table<u32>,
-        /// The source words that are in capitals even where their neighbours are not.
+        /// The source words that are in capitals even where their neighbours are not; and each with the key of a
+        /// target word that then is.
         acronyms: Table<()>,
     }
 }
@@ -62,6 +63,10 @@ fn has_inner_capital(word: &str) -> bool {
 
 fn is_short_upper(text: &str) -> bool {
     text.chars().count() <= ACRONYM && Case::of(text) == Case::Upper
+}
+
+fn uppers(text: &str) -> impl Iterator<Item = &str> {
+    words(text).map(|(_, word)| word).filter(|word| Case::of(word) == Case::Upper)
 }
 
 /// The last five, four, three and two characters.
@@ -140,9 +145,17 @@ impl Capitals {
             (again != key).then(|| (hash(again.as_bytes()), form))
         });
         let mixed = own.iter().filter(|entry| entry.source.contains(char::is_lowercase));
-        let acronyms = mixed.flat_map(|entry| words(&entry.source)).filter(|(_, word)| is_short_upper(word));
+        let mut acronyms = Vec::new();
+        for entry in mixed {
+            let sources: Vec<u64> = uppers(&entry.source).map(|word| hash(word.as_bytes())).collect();
+            let targets = uppers(&entry.target).map(|word| hash(casings.target.lower(word).as_bytes()));
+            let is_parallel = uppers(&entry.target).count() == sources.len();
+            let pairs =
+                sources.iter().zip(targets).filter(|_| is_parallel).map(|(&source, target)| mix(source, target));
+            acronyms.extend(pairs.chain(sources.iter().copied()).map(|key| (key, ())));
+        }
         Self {
-            acronyms: acronyms.map(|(_, word)| (hash(word.as_bytes()), ())).collect(),
+            acronyms: acronyms.into_iter().collect(),
             habits,
             usual: Table::new(plain.len() + usual.len(), plain.into_iter().map(|word| (word, 0)).chain(usual)),
             spellings: rows,
@@ -172,8 +185,11 @@ impl Capitals {
 
     /// The case that a query asks of a translation. An acronym's capitals are not for the words that render it.
     fn case(&self, query: &str, translation: &str) -> Case {
-        let is_rendered =
-            || self.acronyms.get(hash(query.as_bytes())).is_some() && translation.chars().count() > ACRONYM;
+        let is_rendered = || {
+            is_short_upper(query)
+                && self.acronyms.get(hash(query.as_bytes())).is_some()
+                && translation.chars().count() > ACRONYM
+        };
         match Case::of(query) {
             Case::Upper if is_rendered() => {
                 if self.habits.capitalises {
@@ -247,7 +263,12 @@ impl Capitals {
                 (None, _) => Ok(self.is_noun(word, base.take().filter(|_| word == key).and_then(|base| base()))),
             };
             text.push_str(&key[done..at]);
+            let is_paired =
+                |upper: &str| self.acronyms.get(mix(hash(upper.as_bytes()), hash(word.as_bytes()))).is_some();
             match is_capital {
+                _ if kept.is_none() && query.contains(char::is_lowercase) && uppers(query).any(is_paired) => {
+                    text.push_str(&casings.target.upper(word))
+                }
                 Ok(true) => text.push_str(&casings.target.capitalise(word)),
                 Ok(false) => text.push_str(word),
                 Err(spelling) => text.push_str(spelling),
