@@ -8,7 +8,7 @@ use crate::text::Symbol;
 use crate::translation::Method;
 
 /// Translations that are inflected, and in how many ways.
-const FAMILIES: usize = 4;
+const FAMILIES: usize = 5;
 const INFLECTIONS: usize = 16;
 
 stored! {

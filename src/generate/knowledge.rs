@@ -10,7 +10,7 @@ use crate::text::Symbol;
 use crate::translation::{Method, Methods};
 
 /// The words that a rule may be tried on in vain for each that it translates.
-const PATIENCE: f32 = 20_000.0;
+const PATIENCE: f32 = 100_000.0;
 
 stored! {
     pub struct Knowledge {

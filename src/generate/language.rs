@@ -99,7 +99,7 @@ impl TargetLanguage {
         }
 
         let counted: Vec<u32> = list.spellings.numbers().filter(|&word| counts[word as usize] >= 1.0).collect();
-        let sample = spread(counted.len(), 10_000).map(|i| &list.spellings[counted[i]]);
+        let sample = spread(counted.len(), 20_000).map(|i| &list.spellings[counted[i]]);
         let lettered = spread(used.len(), 40_000).map(|i| used[i]).chain(sample);
         let letters = NGram::learn(lettered.map(|word| word.iter().map(|&symbol| symbol.into())), 5, 3);
         let promise = list.trie.maxima(|word| listed[word as usize].frequency.max(listed[word as usize].known));

@@ -12,10 +12,10 @@ use crate::search::KeyPair;
 use crate::store::{Rows, hash};
 use crate::text::{self, Casing, SPACE, Symbol};
 
-/// The greatest share of forms held out at a time. With more, they would lack relatives that real unknown words have.
-const FOLD_SHARE: f32 = 0.125;
+/// The share of forms held out at a time. With more, they would lack relatives that real unknown words have.
+const FOLD_SHARE: f32 = 0.1;
 /// The most pairs that all folds together learn from, which bounds the time they take. A message counts for several.
-const FOLD_PAIRS: usize = 200_000;
+const FOLD_PAIRS: usize = 300_000;
 const MESSAGE: usize = 3;
 const MOST_FOLDS: usize = 10;
 /// A lexicon with fewer forms is too small to hold any out.
@@ -100,8 +100,7 @@ impl Keys {
         }
         let work: usize = self.pairs.iter().map(|pair| if pair.role == Role::Memory { MESSAGE } else { 1 }).sum();
         let affordable = (FOLD_PAIRS / work).clamp(1, MOST_FOLDS);
-        let share = FOLD_SHARE.min(1.0 / affordable as f32);
-        let (size, rare) = (((firsts.len() as f32 * share) as usize).min(most), firsts.len() * 3 / 4);
+        let (size, rare) = (((firsts.len() as f32 * FOLD_SHARE) as usize).min(most), firsts.len() * 3 / 4);
         let heaviest = firsts.select_nth_unstable_by(rare, |a, b| a.weight.total_cmp(&b.weight)).1.weight;
         firsts.retain(|pair| pair.role == Role::Memory || pair.weight <= heaviest);
         firsts.par_sort_by_cached_key(|pair| (hash(&self.sources[pair.form]), pair.form));

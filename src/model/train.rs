@@ -20,6 +20,9 @@ use crate::select::{Examples, Selector};
 use crate::store::{Rows, stored};
 use crate::text::{self, SPACE, Symbol};
 
+/// The most folds that are learned at a time.
+const WAVE: usize = 3;
+
 stored! {
     /// How an engine did on held-out entries, of those kinds that it had enough of.
     #[derive(Clone, Copy)]
@@ -76,7 +79,7 @@ impl Training<'_> {
         let learn = |forms: &[u32]| self.learn_without(forms, &counted);
         let learn_all = |folds: &[Vec<u32>]| folds.par_iter().map(|forms| learn(forms)).collect::<Vec<Fold>>();
         // A fold is as large as a model, so there are no more at a time than threads to learn them.
-        let width = rayon::current_num_threads();
+        let width = rayon::current_num_threads().min(WAVE);
         let (first, later) = held_out.split_at(held_out.len().min(width - 1));
         let (Fold { knowledge, .. }, folds) = rayon::join(|| learn(&[]), || learn_all(first));
         let mut examples = <[Examples; 2]>::default();

@@ -18,7 +18,7 @@ use crate::store::Rows;
 use crate::text::{Likeness, Symbol, common_prefix, common_suffix};
 
 /// Entries that are compared with their followers, and how many followers.
-const ANCHORS: usize = 50_000;
+const ANCHORS: usize = 100_000;
 const WINDOW: usize = 16;
 /// Forms that are looked up in step 2.
 const PROBES: usize = 300_000;

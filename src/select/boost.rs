@@ -16,7 +16,7 @@ use crate::progress::Progress;
 use crate::store::{hash, mix};
 
 /// Rows that a tree is grown on, roughly.
-const SAMPLE: f32 = 20_000.0;
+const SAMPLE: f32 = 30_000.0;
 /// The weight of the candidates' own log-loss against the softmax.
 const POINTWISE: f32 = 0.3;
 
@@ -83,7 +83,7 @@ impl<'a> Binned<'a> {
                 scores,
             });
         }
-        let wanted = SAMPLE.min(2.0 * (0..self.examples.len()).filter(|&at| is_kept(at)).count() as f32);
+        let wanted = SAMPLE.min(4.0 * (0..self.examples.len()).filter(|&at| is_kept(at)).count() as f32);
 
         let (mut forest, mut leaves) = (Forest::default(), [0.0; LEAVES]);
         for round in 0..if self.columns.is_empty() { 0 } else { trees as u64 } {

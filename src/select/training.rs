@@ -17,8 +17,8 @@ const FEW_WORDS: usize = 3_000;
 const MANY_WORDS: usize = 6_000;
 
 /// Trees for each root of the number of words, and how much of its step each takes.
-const TREES_PER_ROOT: f32 = 3.5;
-const RATE: f32 = 0.085;
+const TREES_PER_ROOT: f32 = 4.0;
+const RATE: f32 = 0.075;
 /// Trees that only correct the starting selector are half as many, and take less.
 const CORRECTING_RATE: f32 = 0.05;
 

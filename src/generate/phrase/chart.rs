@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::Phrases;
 use super::classes::Kind;
+use super::costs::Costs;
 use super::fillers::Filler;
-use super::grammar::{Costs, GAPS};
+use super::grammar::GAPS;
 use super::tokens::{Inventory, Token};
 use crate::numeric::{keep_best, quick_exp};
 use crate::store::{Rows, hash};

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::chart::{Chart, Item, Width};
-use super::grammar::{BETWEEN, Costs, GAPS, WIDEST};
+use super::costs::Costs;
+use super::grammar::{BETWEEN, GAPS, WIDEST};
 use super::joinery::Joinery;
 use super::tokens::{Token, is_balanced, offset, split};
 use crate::features::{ABSENT, features};

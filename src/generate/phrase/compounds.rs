@@ -19,6 +19,11 @@ pub fn is_link(token: &[Symbol]) -> bool {
     token.first() == Some(&LINK)
 }
 
+/// Whether the token `at` stands for its word in a sentence's grammar: a compound's last part does, and no other.
+pub fn is_head(at: usize, is_link: impl Fn(usize) -> Option<bool>) -> bool {
+    is_link(at) != Some(true) && is_link(at + 1) != Some(true)
+}
+
 fn link(letters: &[Symbol]) -> Vec<Symbol> {
     [&[LINK], letters].concat()
 }

@@ -1,7 +1,7 @@
 //! The lexicon's terms as a small parallel text: tokenised, with the target's compounds taken apart, and aligned.
 
 use super::classes::Classes;
-use super::compounds::{self, is_link};
+use super::compounds::{self, is_head, is_link};
 use super::growth;
 use super::tokens::{Inventory, Token, is_ideograph, split, stem};
 use crate::align::{Link, Rows, Sentences, View, align_by_agreement};
@@ -24,6 +24,11 @@ pub struct Aligned {
 }
 
 impl Aligned {
+    /// The places of the target's [heads](is_head).
+    pub fn heads(&self, targets: &Inventory) -> impl Iterator<Item = usize> {
+        (0..self.target.len()).filter(|&at| is_head(at, |at| Some(is_link(&targets.texts[*self.target.get(at)?]))))
+    }
+
     /// For each source token and for each target token, whether it has a link.
     pub fn linked(&self) -> [Vec<bool>; 2] {
         let mut linked = [vec![false; self.source.len()], vec![false; self.target.len()]];
@@ -66,9 +71,10 @@ impl Corpus {
             }
         };
         growth::grow_links(&mut entries, &targets);
+        let heads = |entry: &Aligned| entry.heads(&targets).map(|at| entry.target[at]).collect::<Vec<_>>();
         let classes = [
             Classes::learn(&sources, entries.iter().map(|entry| &entry.source[..])),
-            Classes::learn(&targets, entries.iter().map(|entry| &entry.target[..])),
+            Classes::learn(&targets, entries.iter().map(heads).collect::<Rows<_>>().iter()),
         ];
         Self { sources, targets, entries, classes }
     }

@@ -7,7 +7,7 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::compounds::is_link;
+use super::classes::Kind;
 use super::corpus::Corpus;
 use super::inflection::Inflections;
 use super::tokens::{Inventory, Token, packed_ending};
@@ -20,7 +20,7 @@ use crate::text::Symbol;
 const RIVALS: usize = 4;
 const ENTRIES: usize = 8_000;
 const EPOCHS: usize = 2;
-const SETTINGS: usize = 11;
+const SETTINGS: usize = 15;
 /// The other places of a form that are compared with this one.
 const SIGHTINGS: usize = 3;
 
@@ -34,6 +34,7 @@ pub struct Form {
     pub shape: u64,
     /// All of a short token, which may govern the next; longer ones are all alike.
     kind: u64,
+    class: u32,
 }
 
 impl Form {
@@ -44,7 +45,12 @@ impl Form {
             endings,
             shape: if token.len() <= 3 { whole } else { endings[1] },
             kind: if token.len() <= 3 { whole } else { 1 },
+            class: 0,
         }
+    }
+
+    pub(super) fn classed(token: &[Symbol], kind: Kind) -> Self {
+        Self { class: kind.class + 1, ..Self::of(token) }
     }
 }
 
@@ -81,6 +87,10 @@ fn setting(source: &[Form], from: usize, target: &[Form], to: usize) -> Setting 
         (before.whole, 0),
         (after.endings[0], u64::from(to == 0)),
         (after.whole, 0),
+        (before.class.into(), 0),
+        (after.class.into(), u64::from(to == 0)),
+        (after.endings[2], u64::from(to == 0)),
+        (if to > 1 { target[0].whole } else { 0 }, u64::from(to + 1 == target.len())),
     ];
     let around = mix(beside(source, from, -1).kind, u64::from(beside(source, from, 1).kind == 1));
     let place = Place { before: before.kind as u32, around: around as u32, ending: own.endings[0] as u32 };
@@ -121,14 +131,18 @@ stored! {
 }
 
 impl Declension {
-    pub fn learn(Corpus { sources, targets, entries, .. }: &Corpus, inflections: &Inflections) -> Self {
-        let [source_forms, target_forms] =
-            [sources, targets].map(|all| all.texts.iter().map(Form::of).collect::<Vec<_>>());
+    pub fn learn(Corpus { sources, targets, entries, classes }: &Corpus, inflections: &Inflections) -> Self {
+        let [source_forms, target_forms] = [(sources, &classes[0]), (targets, &classes[1])].map(|(all, classes)| {
+            all.texts
+                .iter()
+                .zip(0..)
+                .map(|(text, token)| Form::classed(text, classes.of(token, text)))
+                .collect::<Vec<_>>()
+        });
         let (mut examples, mut random) = (Vec::new(), fastrand::Rng::with_seed(1));
         for entry in spread(entries.len(), ENTRIES).map(|at| &entries[at]) {
             let source: Vec<Form> = entry.source.iter().map(|&token| source_forms[token as usize]).collect();
-            let is_word = |at: usize| !is_link(&targets.texts[entry.target[at]]);
-            let words: Vec<usize> = (0..entry.target.len()).filter(|&at| is_word(at)).collect();
+            let words: Vec<usize> = entry.heads(targets).collect();
             let target: Vec<Form> = words.iter().map(|&at| target_forms[entry.target[at] as usize]).collect();
             for (to, &at) in words.iter().enumerate() {
                 let link = entry.links.iter().find(|link| link.target as usize == at);

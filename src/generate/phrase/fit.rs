@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Phrases;
 use super::classes::Kind;
-use super::compounds::{is_link, split_unknown};
+use super::compounds::{is_head, is_link, split_unknown};
 use super::concordance::{CloseEntries, Presence, Usage};
 use super::declension::Form;
 use super::fluency::initial;
@@ -181,7 +181,7 @@ impl<'a> TermScorer<'a> {
 
     fn judge(&mut self, target: &Written) -> Judged {
         let (Phrases { links, target_classes, .. }, Written { text, number, stem }) = (self.phrases, *target);
-        let (mut explained, mut origin) = ([UNSEEN; 2], None);
+        let (mut explained, mut origin, kind) = ([UNSEEN; 2], None, target_classes.of(number, text));
         self.covers.push(self.tokens.iter().enumerate().map(|(from, source)| {
             let is_comparable = source.text.len() > 3 && source.text.len().abs_diff(text.len()) < 6;
             let cognate = if is_comparable { 0.5 * source.likeness.ratio(text).powi(6) } else { 0.0 };
@@ -198,8 +198,8 @@ impl<'a> TermScorer<'a> {
             row: self.texts.push_slice(text),
             number,
             stem,
-            kind: target_classes.of(number, text),
-            form: Form::of(text),
+            kind,
+            form: Form::classed(text, kind),
             is_link: is_link(text),
             weight: links.targets.weight(number),
             explained,
@@ -229,14 +229,15 @@ impl<'a> TermScorer<'a> {
     pub fn fit(&mut self, candidate: &[Symbol]) -> TermFit {
         let Phrases { fluency, declension, .. } = self.phrases;
         let (mut written, mut fit) = (self.tokens_of(candidate), TermFit::default());
-        let steps = (written.len() + 1) as f32;
+        let places = (0..written.len()).filter(|&at| is_head(at, |at| Some(written.get(at)?.is_link)));
+        let (heads, steps) = (Vec::from_iter(places.map(|at| written[at])), (written.len() + 1) as f32);
         let summary = |(all, worst): (f32, f32)| (all, all / steps, worst);
         (fit.fluency, fit.mean_fluency, fit.least_fluency) =
             summary(fluency.of_words(written.iter().map(|token| token.number)));
         (fit.agreement, fit.mean_agreement, fit.least_agreement) =
             summary(fluency.endings.score(written.iter().map(|token| token.kind.shape)));
         (fit.grammar, fit.mean_grammar, fit.least_grammar) =
-            summary(fluency.classes.score(written.iter().map(|token| token.kind.class)));
+            summary(fluency.classes.score(heads.iter().map(|token| token.kind.class)));
         let mut state = fluency.initials.start();
         for initial in written.iter().map(|token| initial(&self.texts[token.row], token.kind)) {
             let gain =
@@ -254,10 +255,12 @@ impl<'a> TermScorer<'a> {
             fit.covered.add(best(0), source.weight);
             fit.stems_covered.add(best(1), source.weight);
         }
-        let (forms, mut found) = (Vec::from_iter(written.iter().map(|token| token.form)), Vec::with_capacity(48));
-        for (to, token) in written.iter().enumerate() {
+        for token in &written {
             fit.explained.add(token.explained[0], token.weight);
             fit.stems_explained.add(token.explained[1], token.weight);
+        }
+        let (forms, mut found) = (Vec::from_iter(heads.iter().map(|token| token.form)), Vec::with_capacity(64));
+        for (to, token) in heads.iter().enumerate() {
             let Some(from) = token.origin.filter(|_| self.texts[token.row].len() >= SHORTEST_STEM) else { continue };
             fit.last_form = declension.score((&self.forms, from), (&forms, to), token.number, &mut found);
             fit.first_form = if to == 0 { fit.last_form } else { fit.first_form };

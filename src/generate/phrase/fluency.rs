@@ -2,7 +2,7 @@
 //! order in new phrases.
 
 use super::classes::Kind;
-use super::corpus::Corpus;
+use super::corpus::{Aligned, Corpus};
 use super::tokens::{Inventory, Token};
 use crate::generate::ngram::NGram;
 use crate::store::stored;
@@ -15,6 +15,7 @@ stored! {
     pub struct Fluency {
         words: NGram,
         pub endings: NGram,
+        /// Without the modifiers of compounds, which nothing agrees with.
         pub classes: NGram,
         /// Of [`initial`]s.
         pub initials: NGram,
@@ -28,16 +29,16 @@ pub fn initial(text: &[Symbol], kind: Kind) -> u32 {
 
 impl Fluency {
     pub fn learn(Corpus { entries, targets, classes: [_, classes], .. }: &Corpus) -> Self {
-        let kinds = |tokens: &'_ [Token], of: fn(Kind) -> u32| {
-            tokens.iter().map(|&token| of(classes.of(token, &[]))).collect::<Vec<_>>()
-        };
+        let kind = |token: Token| classes.of(token, &[]);
+        let classes_of_heads =
+            |entry: &Aligned| entry.heads(targets).map(|at| kind(entry.target[at]).class).collect::<Vec<_>>();
         let short = entries.iter().filter(|entry| entry.source.len() <= SHORT);
-        let initial = |&token: &Token| initial(&targets.texts[token], classes.of(token, &[]));
+        let initial = |&token: &Token| initial(&targets.texts[token], kind(token));
         Self {
             initials: NGram::learn(entries.iter().map(|entry| entry.target.iter().map(initial)), 2, 1),
             words: NGram::learn(entries.iter().map(|entry| entry.target.iter().copied()), 4, 1),
-            endings: NGram::learn(short.map(|entry| kinds(&entry.target, |kind| kind.shape)), 3, 1),
-            classes: NGram::learn(entries.iter().map(|entry| kinds(&entry.target, |kind| kind.class)), 4, 2),
+            endings: NGram::learn(short.map(|entry| entry.target.iter().map(|&token| kind(token).shape)), 3, 1),
+            classes: NGram::learn(entries.iter().map(classes_of_heads), 4, 2),
         }
     }
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::chart::Chart;
 use super::compose::Composer;
-use super::grammar::{Costs, GAPS};
+use super::costs::Costs;
+use super::grammar::GAPS;
 use super::joins::{Joins, Part, Scores};
 use super::tokens::Token;
 use crate::numeric::quick_exp;

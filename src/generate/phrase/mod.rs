@@ -11,6 +11,7 @@ mod compose;
 mod compounds;
 mod concordance;
 mod corpus;
+mod costs;
 mod declension;
 mod fillers;
 mod fit;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::chart::{Chart, Item};
 use super::compose::Composer;
-use super::grammar::Costs;
+use super::costs::Costs;
 use super::tokens::{Inventory, Token, is_term};
 use crate::generate::{Binding, Gloss, Offer};
 use crate::text::{self, HYPHEN, Symbol, is_placeholder};

@@ -29,11 +29,13 @@ const HOPELESS: f32 = -8.0;
 const MAINSTAY: f32 = 0.5;
 /// The network's share of a unit's score; the rest is the n-gram model's.
 const NETWORK_SHARE: f32 = 0.48;
+/// What the backward model takes over from the forward one, once a spelling is whole.
+const BACKWARD_SHARE: f32 = 0.22;
 /// Stands for a unit that copies its symbol: a digit, or one never seen.
 const COPIED: u32 = u32::MAX - 8;
 
 features! {
-    /// How the two models scored a candidate. Gaps are to the word's best spelling.
+    /// How the models scored a candidate. Gaps are to the word's best spelling.
     pub struct Clues {
         /// Minus its place, from 1.
         rank: f32 = ABSENT,
@@ -41,6 +43,7 @@ features! {
         network: f32 = ABSENT,
         joint_gap: f32 = ABSENT,
         network_gap: f32 = ABSENT,
+        backward_gap: f32 = ABSENT,
         /// The network's score for the least likely unit.
         worst: f32 = ABSENT,
     }
@@ -218,20 +221,26 @@ impl Speller {
     fn harvest(&self, query: &Query, live: usize, beam: &mut Beam, pool: &mut Pool) {
         let (Beam { kept, text, .. }, word) = (beam, query.key);
         let finished = &kept[live..];
-        let best = |score: fn(&Hypothesis) -> f32| finished.iter().map(score).fold(f32::MIN, f32::max);
-        let (best_joint, best_network, best_score) = (best(|h| h.joint), best(|h| h.network), best(Hypothesis::score));
-        let total: f32 = finished.iter().map(|hypothesis| (hypothesis.score() - best_score).exp()).sum();
-        for (last, rank) in finished.iter().zip(1..) {
-            let backwards = std::iter::successors(Some(last), |hypothesis| Some(&kept[hypothesis.parent as usize]));
-            let units = word
-                .iter()
-                .rev()
-                .zip(backwards)
-                .map(|(symbol, hypothesis)| (*symbol, self.unit(hypothesis.unit, symbol)));
+        let path = |last| {
+            std::iter::successors(Some(last), |one: &&Hypothesis| Some(&kept[one.parent as usize])).take(word.len())
+        };
+        let backward = |last| self.backward.score(path(last).map(|hypothesis| hypothesis.unit)).0;
+        let scored: Vec<[f32; 4]> = finished
+            .iter()
+            .map(|last| (last, backward(last)))
+            .map(|(last, backward)| {
+                [last.joint, last.network, backward, last.score() + BACKWARD_SHARE * (backward - last.joint)]
+            })
+            .collect();
+        let best = |by: usize| scored.iter().map(|scores| scores[by]).fold(f32::MIN, f32::max);
+        let [best_joint, best_network, best_backward, best_score] = std::array::from_fn(best);
+        let total: f32 = scored.iter().map(|&[.., score]| (score - best_score).exp()).sum();
+        for ((last, [.., backward, score]), rank) in finished.iter().zip(scored.iter().copied()).zip(1..) {
+            let units = word.iter().rev().zip(path(last)).map(|(symbol, one)| (*symbol, self.unit(one.unit, symbol)));
             text.clear();
             text.extend(units.clone().flat_map(|(_, written)| written.iter().rev()));
             text.reverse();
-            let support = (last.score() - best_score).exp() / total * self.reliability;
+            let support = (score - best_score).exp() / total * self.reliability;
             let reason = || Reason::Units(pieces(units.collect()));
             pool.add(query, text, support, reason).clues.spelling = Clues {
                 rank: -rank as f32,
@@ -239,6 +248,7 @@ impl Speller {
                 network: last.network,
                 joint_gap: last.joint - best_joint,
                 network_gap: last.network - best_network,
+                backward_gap: backward - best_backward,
                 worst: last.worst,
             };
         }

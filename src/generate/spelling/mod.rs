@@ -34,12 +34,14 @@ const LEAST_CONTEXT: u32 = 2;
 const DIGIT: Symbol = b'0' as Symbol;
 
 stored! {
-    /// The units, numbered by source symbol and then by falling count, and their two models.
+    /// The units, numbered by source symbol and then by falling count, and their models.
     pub struct Speller {
         /// By unit, its source symbol and what it writes.
         sources: Vec<Symbol>,
         written: Rows<Symbol>,
         joint: NGram,
+        /// The same from right to left, which gives a second opinion on whole spellings.
+        backward: NGram,
         network: Network,
         /// Roughly, the chance that a word's translation is among its spellings.
         reliability: f32,
@@ -130,10 +132,11 @@ impl Generator for Speller {
         let sources: Vec<Symbol> = inventory.iter().map(|unit| unit.0).collect();
         let written = inventory.iter().map(|unit| unit.1).collect();
         let joint = NGram::learn(spelled.iter().map(|units| units.iter().copied()), ORDER, LEAST_CONTEXT);
+        let backward = NGram::learn(spelled.iter().map(|units| units.iter().rev().copied()), ORDER, LEAST_CONTEXT);
         // The more of the lexicon is respelled, the more a good speller is worth.
         let rate = words.len() as f32 / pairs.len() as f32;
         let network = Network::learn(&words, &spelled, &written, rate.max(0.2), |symbol| choices(&sources, symbol));
         let experience = words.len() as f32 / (words.len() + 200) as f32;
-        Some(Self { sources, written, joint, network, reliability: 0.7 * rate * experience })
+        Some(Self { sources, written, joint, backward, network, reliability: 0.7 * rate * experience })
     }
 }

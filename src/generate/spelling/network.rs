@@ -15,7 +15,7 @@ const WIDTH: usize = 64;
 /// The most symbols that training visits, over all its passes.
 const STEPS: usize = 1_600_000;
 
-/// Passes over the words, or half as many again if they are few; and the first step size.
+/// Passes over the words, or up to twice as many if they are few; and the first step size.
 const EPOCHS: usize = 4;
 const RATE: f32 = 0.13;
 /// The most rows that features are hashed to.
@@ -180,7 +180,7 @@ impl Network {
 
         let mut order: Vec<u32> = (0..words.len() as u32).collect();
         let visits = ((STEPS as f32 * effort) as usize * words.len() / symbols)
-            .min(words.len() * (400_000 / symbols).clamp(EPOCHS, EPOCHS * 3 / 2));
+            .min(words.len() * (400_000 / symbols).clamp(EPOCHS, 2 * EPOCHS));
         let mut features = Vec::new();
         for visit in 0..visits {
             if visit % order.len() == 0 {
