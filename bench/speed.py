@@ -133,8 +133,8 @@ def latencies(bench: Bench, model: Path, asked: Sequence[str]) -> list[float]:
     pipe, times = subprocess.PIPE, []
     with subprocess.Popen([bench.analogon, *command], stdin=pipe, stdout=pipe) as process:
         assert process.stdin and process.stdout
-        # The first text that looks like code has the patterns for that compiled.
-        for word in ["%s file_name", *asked]:
+        # The first answer waits for the model to load.
+        for word in ["0", *asked]:
             start = time.perf_counter()
             process.stdin.write(f"{word}\n".encode())
             process.stdin.flush()

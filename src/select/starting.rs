@@ -39,9 +39,11 @@ static BUNDLED: LazyLock<Starting> = LazyLock::new(|| {
     let mut all =
         Starting::read(&mut (&mut &*FILE as &mut dyn Read).take(u64::MAX)).expect("the bundled file is whole");
     let present = names();
+    let place = |stored| present.iter().position(|name| name.as_bytes() == stored);
+    let places: Vec<_> = all.names.iter().map(place).collect();
     for tree in all.words.iter_mut().chain(&mut all.terms).chain(&mut all.encoded_words) {
         for feature in &mut tree.features {
-            let place = present.iter().position(|name| name == all.names.text(*feature));
+            let place = places[*feature as usize];
             *feature = place.expect("the starting selector is trained anew when a feature goes") as u32;
         }
     }
