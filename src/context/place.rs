@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::{self, is_unspaced, is_word_character};
+use crate::text::{self, continues_word};
 use crate::translation::Question;
 
 /// The tokens on each side of a word that are read, and about the bytes that they take.
@@ -92,10 +92,7 @@ fn has_capital(token: &str) -> bool {
 
 /// Where `word` stands whole in `sentence`: as it is, or else in another case.
 fn find(sentence: &str, word: &str) -> Option<Range<usize>> {
-    let is_edge = |at: usize| {
-        let is_inner = |c: char| is_word_character(c) && !is_unspaced(c);
-        !(sentence[..at].ends_with(is_inner) && sentence[at..].starts_with(is_inner))
-    };
+    let is_edge = |at: usize| !(sentence[..at].ends_with(continues_word) && sentence[at..].starts_with(continues_word));
     let in_any_case = |start: usize| {
         let mut rest = sentence[start..].chars();
         let is_same = word.chars().all(|own| rest.next().is_some_and(|c| c.to_lowercase().eq(own.to_lowercase())));

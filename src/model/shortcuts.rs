@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::material::EntryRef;
 use crate::store::{Table, hash, mix, stored};
-use crate::text::{self, Mask, Shortcut, common_prefix};
+use crate::text::{Mask, Shortcut, common_prefix};
 
 stored! {
     pub struct Shortcuts {
@@ -17,8 +17,8 @@ stored! {
 
 /// Each word of a label, as its bytes and its key in the table.
 fn words(label: &str, shortcut: Shortcut) -> impl Iterator<Item = (std::ops::Range<usize>, u64)> {
-    let words = label.split(|c| !text::is_word_character(c)).filter(|word| !word.is_empty());
-    words.map(move |word| (text::place(label, word), mix(hash(word.to_lowercase().as_bytes()), shortcut.key().into())))
+    let key = move |word: &str| mix(hash(word.to_lowercase().as_bytes()), shortcut.key().into());
+    super::capitals::words(label).map(move |(at, word)| (at..at + word.len(), key(word)))
 }
 
 impl Shortcuts {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::marks::QUOTES;
 use super::protected::{Kind, Span, spans};
 use super::token::APOSTROPHES;
-use super::{HELD_AFTER, Marks, Symbol, is_unspaced, is_word_character};
+use super::{HELD_AFTER, Marks, Symbol, continues_word, is_unspaced};
 
 /// Stands for a text's first protected span, and the following symbols for the next ones.
 pub const PLACEHOLDER: Symbol = 0xfdd0;
@@ -20,11 +20,6 @@ const FIRST_QUOTED: usize = MOST_PLACEHOLDERS / 2;
 /// Whether `symbol` stands for a protected span.
 pub fn is_placeholder(symbol: Symbol) -> bool {
     usize::from(symbol.wrapping_sub(PLACEHOLDER)) < MOST_PLACEHOLDERS
-}
-
-/// Whether it would join a word that stood beside it.
-fn is_spaced_letter(c: char) -> bool {
-    is_word_character(c) && !is_unspaced(c)
 }
 
 fn is_symbol(c: char) -> bool {
@@ -45,6 +40,13 @@ struct Group {
     quoted: Option<Range<usize>>,
 }
 
+impl Group {
+    /// With any quotation marks.
+    fn whole(&self) -> Range<usize> {
+        self.quoted.as_ref().unwrap_or(&self.range).clone()
+    }
+}
+
 /// A part of `text` with the quotation marks around it.
 fn quoted(text: &str, Range { start, end }: Range<usize>) -> Option<Range<usize>> {
     let (mut before, mut after) = (&text[..start], &text[end..]);
@@ -55,8 +57,8 @@ fn quoted(text: &str, Range { start, end }: Range<usize>) -> Option<Range<usize>
         .iter()
         .find_map(|&(open, close)| before.strip_suffix(open).zip(after.strip_prefix(|c| close.contains(c))))?;
     // An apostrophe belongs to its word.
-    let is_apostrophe = before.ends_with(is_spaced_letter) && text[before.len()..].starts_with(APOSTROPHES)
-        || after.starts_with(is_spaced_letter) && text[..text.len() - after.len()].ends_with(APOSTROPHES);
+    let is_apostrophe = before.ends_with(continues_word) && text[before.len()..].starts_with(APOSTROPHES)
+        || after.starts_with(continues_word) && text[..text.len() - after.len()].ends_with(APOSTROPHES);
     (!is_apostrophe).then_some(before.len()..text.len() - after.len())
 }
 
@@ -78,7 +80,7 @@ impl<'a> Mask<'a> {
                 // The dashes of `--%s` are an option's.
                 None => {
                     let bare = text[..range.start].trim_end_matches('-');
-                    let is_option = range.start - bare.len() <= 2 && !bare.ends_with(is_spaced_letter);
+                    let is_option = range.start - bare.len() <= 2 && !bare.ends_with(continues_word);
                     ranges.push(if is_option { bare.len() } else { range.start }..range.end)
                 }
             }
@@ -87,9 +89,9 @@ impl<'a> Mask<'a> {
         for (at, range) in ranges.iter().enumerate() {
             let next = ranges.get(at + 1).map_or(text.len(), |next| next.start);
             let is_free = |all: &Range<usize>| ranges.len() <= FIRST_QUOTED && all.start >= done && all.end <= next;
-            let quoted = quoted(text, range.clone()).filter(is_free);
-            done = quoted.as_ref().unwrap_or(range).end;
-            groups.push(Group { range: range.clone(), quoted });
+            let group = Group { range: range.clone(), quoted: quoted(text, range.clone()).filter(is_free) };
+            done = group.whole().end;
+            groups.push(group);
         }
         Self { text, spans, groups }
     }
@@ -104,15 +106,14 @@ impl<'a> Mask<'a> {
     }
 
     /// A group with its quotation marks, or with none.
-    fn marks(&self, Group { range, quoted }: &Group) -> Marks<'a> {
-        let (text, all) = (self.text, quoted.as_ref().unwrap_or(range));
+    fn marks(&self, group: &Group) -> Marks<'a> {
+        let (text, range, all) = (self.text, &group.range, group.whole());
         Marks { before: &text[all.start..range.start], term: &text[range.clone()], after: &text[range.end..all.end] }
     }
 
     /// Where the span that ends the text starts, with its quotation marks.
     pub fn last_place(&self) -> Option<usize> {
-        let Group { range, quoted } = self.groups.last()?;
-        Some(quoted.as_ref().unwrap_or(range)).filter(|all| all.end == self.text.len()).map(|all| all.start)
+        self.groups.last().map(Group::whole).filter(|all| all.end == self.text.len()).map(|all| all.start)
     }
 
     /// The first span that is quoted, and the same span in a `translation`, quoted or not.
@@ -135,8 +136,7 @@ impl<'a> Mask<'a> {
     /// Writes the spans in place of their symbols, in a text that is only to be read.
     pub fn show(&self, text: &mut String) {
         while let Some((at, symbol)) = text.char_indices().find(|&(_, c)| is_symbol(c)) {
-            let whole = self.group(symbol).map(|group| group.quoted.as_ref().unwrap_or(&group.range));
-            let span = whole.map_or("{}", |whole| &self.text[whole.clone()]).replace(is_symbol, "");
+            let span = self.group(symbol).map_or("{}", |group| &self.text[group.whole()]).replace(is_symbol, "");
             text.replace_range(at..at + symbol.len_utf8(), &span);
         }
     }

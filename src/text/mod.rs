@@ -28,8 +28,8 @@ pub use shortcut::Shortcut;
 pub(crate) use symbol::{
     HYPHEN, Likeness, SPACE, Symbol, base_letter, common_prefix, common_suffix, is_digit, is_separator, string, symbols,
 };
+pub(crate) use token::{continues_word, plain_tokens, segments};
 pub use token::{is_copied, is_letter, is_mark, is_unspaced, is_word_character, tokens};
-pub(crate) use token::{plain_tokens, segments};
 
 /// The spaces at which a line does not break, and the marks that typographers put one after, and before.
 pub(crate) const NO_BREAK: [char; 2] = ['\u{a0}', '\u{202f}'];

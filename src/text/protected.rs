@@ -120,8 +120,7 @@ fn marked(rest: &str, before: char) -> Option<usize> {
 
 fn wordlike(rest: &str, before: char) -> Option<usize> {
     static PATTERN: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(WORDLIKE));
-    let continues = |c: char| super::is_word_character(c) && !super::is_unspaced(c);
-    let is_inside = continues(before) || "_-.".contains(before);
+    let is_inside = super::continues_word(before) || "_-.".contains(before);
     if is_inside || ")]/".contains(before) && rest.starts_with(['/', '-', '.']) || !looks_like_code(rest) {
         return None;
     }
@@ -131,7 +130,7 @@ fn wordlike(rest: &str, before: char) -> Option<usize> {
     let is_abbreviation = span.find('.') == Some(1) && span.len() <= 5 && (after.starts_with('.') || span.len() == 3);
     // As in `灰度/RGB`, where no space would show a path.
     let is_alternative = super::is_unspaced(before) && span.rfind('/') == Some(0);
-    (!after.starts_with(continues) && !is_abbreviation && !is_alternative).then_some(len)
+    (!after.starts_with(super::continues_word) && !is_abbreviation && !is_alternative).then_some(len)
 }
 
 /// A quick test that spares ordinary words the patterns, and a program that meets no others their compiling.

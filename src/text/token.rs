@@ -28,6 +28,11 @@ pub fn is_word_character(c: char) -> bool {
     c.is_alphanumeric() || is_mark(c)
 }
 
+/// Whether `c` would join a word that stood beside it.
+pub fn continues_word(c: char) -> bool {
+    is_word_character(c) && !is_unspaced(c)
+}
+
 /// Whether `c` is of a script that puts no spaces between its words.
 pub fn is_unspaced(c: char) -> bool {
     use Script as S;

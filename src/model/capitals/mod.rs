@@ -52,7 +52,7 @@ stored! {
 }
 
 /// The words of a text, which are slices of it, with where each starts.
-fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let words = text.split(|c| !text::is_word_character(c)).filter(|word| !word.is_empty());
     words.map(|word| (text::place(text, word).start, word))
 }
