@@ -1,7 +1,7 @@
 //! Logistic regression on hashed features.
 
-use crate::numeric::sigmoid;
-use crate::store::stored;
+use crate::numeric::{log_sum, sigmoid};
+use crate::store::{Rows, stored};
 
 stored! {
     pub struct Logistic {
@@ -43,6 +43,24 @@ impl Logistic {
         label: bool,
     ) {
         let error = f32::from(label) - sigmoid(odds + self.score(features.clone()));
+        self.step(squares, features, error);
+    }
+
+    /// One step towards putting the first of some alternatives before the others, whose scores still read as log-odds.
+    pub fn train_to_choose(&mut self, squares: &mut [f32], alternatives: &Rows<u64>) {
+        const OWN_LOSS: f32 = 0.3;
+        let scores: Vec<f32> = alternatives.iter().map(|features| self.score(features.iter().copied())).collect();
+        let all = log_sum(scores.iter().copied());
+        for (at, (features, &score)) in alternatives.iter().zip(&scores).enumerate() {
+            let (label, peers) = if at == 0 { (1.0, 1) } else { (0.0, scores.len() - 1) };
+            let error = label - (score - all).exp() + OWN_LOSS * (label - sigmoid(score)) / peers as f32;
+            if error.abs() > 0.01 {
+                self.step(squares, features.iter().copied(), error);
+            }
+        }
+    }
+
+    fn step(&mut self, squares: &mut [f32], features: impl Iterator<Item = u64>, error: f32) {
         for feature in features {
             let slot = self.slot(feature);
             squares[slot] += error * error;

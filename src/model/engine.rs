@@ -128,6 +128,10 @@ impl<'a> Task<'a> {
             &self.of_general().unwrap_or(self).knowledge.rules,
             &self.knowledge.rules,
         );
+        // The entry for the label *To* says nothing of the word in *failed to open*.
+        bindings.retain(|found| {
+            found.symbols.len() == key.len() || !self.knowledge.phrases.is_function_word(&key[found.symbols.clone()])
+        });
         *offers = self.general.map(|general| general.entries(key)).unwrap_or_default();
         // A word that has an entry may mean more than its parts do.
         if bindings.is_empty() && offers.is_empty() && !is_term(key) && self.knowledge.dictionary.find(key).is_none() {

@@ -35,6 +35,15 @@ pub fn find<'a>(
                 add(7, token.endings[0], next.whole);
                 add(8, token.whole, next.endings[0]);
             }
+            // How a message starts often calls for a little word somewhere, and for an ending after that.
+            if let Some(first) = read.first() {
+                add(10, first.endings[2], token.shape);
+                add(
+                    11,
+                    mix(first.endings[2], written.get(at.wrapping_sub(1)).map_or(0, |before| before.shape)),
+                    token.endings[0],
+                );
+            }
             read.iter().take(if at < PAIRED { PAIRED } else { 0 }).for_each(|source| add(9, source.whole, token.whole));
         }
         let ends = |tokens: &[Form]| [tokens.first().copied(), tokens.last().copied().filter(|_| tokens.len() > 1)];

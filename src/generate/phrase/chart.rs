@@ -7,6 +7,7 @@ use super::classes::Kind;
 use super::costs::Costs;
 use super::fillers::Filler;
 use super::grammar::GAPS;
+use super::particles::Expected;
 use super::tokens::{Inventory, Token};
 use crate::numeric::{keep_best, quick_exp};
 use crate::store::{Rows, hash};
@@ -16,6 +17,9 @@ use crate::text::{Symbol, is_placeholder};
 const FLUENCY: f32 = 0.4;
 const AGREEMENT: f32 = 0.15;
 const TOKEN_BONUS: f32 = 1.3;
+/// The weights of the particles that a translation should not have, and of those that a whole one lacks.
+const ADDED: f32 = 0.2;
+const LACKING: f32 = 0.6;
 /// About what a token costs in fluency, before its neighbours are known.
 const TYPICAL_COST: f32 = 2.0;
 
@@ -40,6 +44,7 @@ pub struct Item {
 pub struct Chart<'a> {
     phrases: &'a Phrases,
     len: usize,
+    particles: Expected,
     /// Target tokens that the inventory lacks or does not tell apart, numbered after its own; and how they are scored.
     extras: Rows<Symbol>,
     extras_scored_as: Vec<(Token, Kind)>,
@@ -57,12 +62,14 @@ pub struct Chart<'a> {
 }
 
 impl<'a> Chart<'a> {
-    /// For a term of `len` tokens.
-    pub fn new(phrases: &'a Phrases, len: usize) -> Self {
+    /// For a term of these tokens.
+    pub fn new(phrases: &'a Phrases, source: &[&[Symbol]]) -> Self {
+        let len = source.len();
         let (extras, extras_scored_as, sides, items, outputs, agenda) = Default::default();
         Self {
             phrases,
             len,
+            particles: phrases.particles.expected(source),
             extras,
             extras_scored_as,
             sides,
@@ -168,7 +175,13 @@ impl<'a> Chart<'a> {
             }
             let [words, endings] =
                 fluency.of_part(output.iter().map(|&token| self.scored_as(token)), span.len() == self.len);
-            let naturalness = FLUENCY * words + AGREEMENT * endings + TOKEN_BONUS * output.len() as f32;
+            let particles = output.iter().fold(0, |set, &token| set | self.phrases.particles.mark(token));
+            let [added, lacking] = self.particles.costs(particles);
+            let naturalness = FLUENCY * words
+                + AGREEMENT * endings
+                + TOKEN_BONUS * output.len() as f32
+                + ADDED * added
+                + if span.len() == self.len { LACKING * lacking } else { 0.0 };
             let (output, score) = (written.push_slice(&output), weighed + naturalness);
             scored.push(Scored { fingerprint, output, naturalness, score, item: at });
         }

@@ -82,6 +82,10 @@ impl Classes {
         Self { classes, shapes, usual: votes.into_iter().map(|(shape, votes)| (shape.into(), usual(votes))).collect() }
     }
 
+    pub fn is_common(&self, token: Token) -> bool {
+        self.classes.get(token as usize) == Some(&Self::OWN)
+    }
+
     /// The token's text is given in case the inventory lacks it.
     pub fn of(&self, token: Token, text: &[Symbol]) -> Kind {
         let shape = self.shapes.get(token as usize).copied().unwrap_or_else(|| shape(ending(text, 2)));

@@ -57,7 +57,7 @@ impl Generator for Composition {
         }
         let texts = split(query.key);
         let (len, has_pairs) = (texts.len(), is_balanced(query.key.iter().copied()));
-        let (tokens, mut chart) = (phrases.sources.numbers(&texts), Chart::new(phrases, len));
+        let (tokens, mut chart) = (phrases.sources.numbers(&texts), Chart::new(phrases, &texts));
         let joinery = Joinery::new(&phrases.joins, &mut chart);
         let mut composer = Composer { query, texts, tokens, chart, joinery, glosses: Vec::new(), unknown_words: 0 };
         // Longer spans are only made by adding to the start of the term.

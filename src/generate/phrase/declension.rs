@@ -2,6 +2,7 @@
 //!
 //! Every link of the aligned terms is an example: the form that was written is right, and the word's other forms are not.
 //! An ending alone often fits two cases, so it counts too where else a form was seen: *kosza* only ever follows *do*.
+//! And a noun shows its gender by what has come before it: *der Termin* and *neuer Termin* call for *einen*, not *eine*.
 
 use std::array::from_fn;
 
@@ -10,17 +11,18 @@ use bytemuck::{Pod, Zeroable};
 use super::classes::Kind;
 use super::corpus::Corpus;
 use super::inflection::Inflections;
-use super::tokens::{Inventory, Token, packed_ending};
+use super::tokens::{Token, packed_ending};
 use crate::logistic::Logistic;
-use crate::numeric::spread;
+use crate::numeric::{spread, tally};
 use crate::store::{Rows, hash, mix, stored};
 use crate::text::Symbol;
 
 /// The other forms that a word is told from, and the most entries that are learned from.
-const RIVALS: usize = 4;
+const RIVALS: usize = 6;
 const ENTRIES: usize = 8_000;
-const EPOCHS: usize = 2;
-const SETTINGS: usize = 15;
+const EPOCHS: usize = 3;
+/// What is compared of all that has come before a neighbour.
+const LEADERS: usize = 4;
 /// The other places of a form that are compared with this one.
 const SIGHTINGS: usize = 3;
 
@@ -35,6 +37,7 @@ pub struct Form {
     /// All of a short token, which may govern the next; longer ones are all alike.
     kind: u64,
     class: u32,
+    token: Option<Token>,
 }
 
 impl Form {
@@ -46,11 +49,21 @@ impl Form {
             shape: if token.len() <= 3 { whole } else { endings[1] },
             kind: if token.len() <= 3 { whole } else { 1 },
             class: 0,
+            token: None,
         }
     }
 
-    pub(super) fn classed(token: &[Symbol], kind: Kind) -> Self {
-        Self { class: kind.class + 1, ..Self::of(token) }
+    pub(super) fn classed(text: &[Symbol], token: Token, kind: Kind) -> Self {
+        Self { class: kind.class + 1, token: Some(token), ..Self::of(text) }
+    }
+
+    fn is_short(self) -> bool {
+        self.kind != 1
+    }
+
+    /// What it tells of the token after it.
+    fn lead(self) -> u32 {
+        (if self.is_short() { self.shape } else { self.endings[0] }) as u32
     }
 }
 
@@ -63,14 +76,42 @@ struct Place {
     ending: u32,
 }
 
+/// A [lead](Form::lead) that has come before a token, and how often.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Leader {
+    lead: u32,
+    count: u32,
+}
+
+/// By target token, the commonest first.
+fn leaders(corpus: &Corpus, forms: &[Form]) -> Rows<Leader> {
+    let mut seen = Vec::new();
+    for entry in &corpus.entries {
+        let words: Vec<Token> = entry.heads(&corpus.targets).map(|at| entry.target[at]).collect();
+        seen.extend(words.windows(2).map(|two| ((two[1], forms[two[0] as usize].lead()), 1)));
+    }
+    let mut seen = tally(seen);
+    seen.retain(|&((token, _), _)| !forms[token as usize].is_short());
+    seen.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let leaders = seen.iter().map(|&((token, lead), count)| (token, Leader { lead, count: count as u32 }));
+    Rows::grouped(forms.len(), leaders)
+}
+
 /// All that bears on the form of a target token.
 struct Setting {
-    parts: [u64; SETTINGS],
+    parts: Vec<u64>,
     place: Place,
 }
 
-/// For the target token at `to`, which translates the source token at `from`.
-fn setting(source: &[Form], from: usize, target: &[Form], to: usize) -> Setting {
+/// For the target token at `to`, which translates the source token at `from`. `is_counted` says that the `leaders`
+/// were counted in this very text, among others.
+fn setting(
+    (source, from): (&[Form], usize),
+    (target, to): (&[Form], usize),
+    leaders: &Rows<Leader>,
+    is_counted: bool,
+) -> Setting {
     let beside =
         |forms: &[Form], at: usize, step: isize| forms.get(at.wrapping_add_signed(step)).copied().unwrap_or_default();
     let (own, before, after) = (source[from], beside(target, to, -1), beside(target, to, 1));
@@ -94,7 +135,18 @@ fn setting(source: &[Form], from: usize, target: &[Form], to: usize) -> Setting 
     ];
     let around = mix(beside(source, from, -1).kind, u64::from(beside(source, from, 1).kind == 1));
     let place = Place { before: before.kind as u32, around: around as u32, ending: own.endings[0] as u32 };
-    Setting { parts: from_fn(|at| mix(mix(at as u64, parts[at].0), parts[at].1)), place }
+    let mut all = Vec::with_capacity(parts.len() + 6 * LEADERS);
+    all.extend(parts.into_iter().zip(0..).map(|((a, b), kind)| mix(mix(kind, a), b)));
+    for (step, kind) in [(1, 200), (2, 201), (-1, 202)] {
+        let Some(neighbour) = beside(target, to, step).token.filter(|&token| leaders.has(token)) else { continue };
+        let here = beside(target, to, step - 1).lead();
+        let elsewhere = leaders[neighbour].iter().filter(|one| !is_counted || one.count > 1 || one.lead != here);
+        for lead in elsewhere.take(LEADERS).map(|one| mix(kind, one.lead.into())) {
+            all.push(lead);
+            all.extend((step > 0).then(|| mix(lead, before.kind)));
+        }
+    }
+    Setting { parts: all, place }
 }
 
 /// Fills `found` with the features of a form in a setting, given the `others` in which it was seen.
@@ -127,31 +179,31 @@ stored! {
         model: Logistic,
         /// By target token, a few of its places, with one to spare for training.
         places: Rows<Place>,
+        leaders: Rows<Leader>,
     }
 }
 
 impl Declension {
-    pub fn learn(Corpus { sources, targets, entries, classes }: &Corpus, inflections: &Inflections) -> Self {
+    pub fn learn(corpus @ Corpus { sources, targets, entries, classes }: &Corpus, inflections: &Inflections) -> Self {
         let [source_forms, target_forms] = [(sources, &classes[0]), (targets, &classes[1])].map(|(all, classes)| {
             all.texts
                 .iter()
                 .zip(0..)
-                .map(|(text, token)| Form::classed(text, classes.of(token, text)))
+                .map(|(text, token)| Form::classed(text, token, classes.of(token, text)))
                 .collect::<Vec<_>>()
         });
-        let (mut examples, mut random) = (Vec::new(), fastrand::Rng::with_seed(1));
+        let (leaders, mut examples) = (leaders(corpus, &target_forms), Vec::new());
         for entry in spread(entries.len(), ENTRIES).map(|at| &entries[at]) {
             let source: Vec<Form> = entry.source.iter().map(|&token| source_forms[token as usize]).collect();
             let words: Vec<usize> = entry.heads(targets).collect();
             let target: Vec<Form> = words.iter().map(|&at| target_forms[entry.target[at] as usize]).collect();
             for (to, &at) in words.iter().enumerate() {
                 let link = entry.links.iter().find(|link| link.target as usize == at);
-                examples.extend(
-                    link.map(|link| (setting(&source, link.source as usize, &target, to), entry.target[at], None)),
-                );
+                let setting = link.map(|link| setting((&source, link.source.into()), (&target, to), &leaders, true));
+                examples.extend(setting.map(|setting| (setting, entry.target[at], None)));
             }
         }
-        random.shuffle(&mut examples);
+        fastrand::Rng::with_seed(1).shuffle(&mut examples);
         let mut seen = vec![Vec::new(); targets.texts.len()];
         for (setting, token, own) in &mut examples {
             let places = &mut seen[*token as usize];
@@ -163,45 +215,39 @@ impl Declension {
         let realness = |form: &[Symbol]| if targets.find(form).is_some() { 1.0 } else { 0.2 };
         let rivals_of = |text: &[Symbol]| {
             let forms = inflections.forms(text, RIVALS, realness);
-            forms
-                .iter()
-                .map(|(form, _)| (Form::of(form), targets.find(form).unwrap_or(Inventory::UNKNOWN)))
-                .collect::<Vec<_>>()
+            forms.iter().map(|(form, _)| Form { token: targets.find(form), ..Form::of(form) }).collect::<Vec<_>>()
         };
         let rivals: Vec<_> = targets.texts.iter().map(rivals_of).collect();
         examples.retain(|&(_, token, _)| !rivals[token as usize].is_empty());
 
-        let mut learned = Self { model: Logistic::new(examples.len()), places: seen.iter().collect() };
+        let mut learned = Self { model: Logistic::new(examples.len()), places: seen.iter().collect(), leaders };
         let (mut squares, mut found, mut others) = (learned.model.squares(), Vec::new(), Vec::new());
+        let mut alternatives = Rows::default();
         for (setting, token, own) in examples.iter().cycle().take(EPOCHS * examples.len()) {
             // A form's own place must not vouch for it.
             others.clone_from(&seen[*token as usize]);
             own.map(|own| others.swap_remove(own));
             others.truncate(SIGHTINGS);
             features(setting, target_forms[*token as usize], &others, &mut found);
-            learned.model.train(&mut squares, found.iter().copied(), true);
-            let rivals = &rivals[*token as usize];
-            let (form, rival) = rivals[random.usize(..rivals.len())];
-            features(setting, form, learned.places_of(rival), &mut found);
-            learned.model.train(&mut squares, found.iter().copied(), false);
+            alternatives.clear();
+            alternatives.push_slice(&found);
+            for &rival in &rivals[*token as usize] {
+                features(setting, rival, learned.places_of(rival), &mut found);
+                alternatives.push_slice(&found);
+            }
+            learned.model.train_to_choose(&mut squares, &alternatives);
         }
         learned
     }
 
-    fn places_of(&self, token: Token) -> &[Place] {
-        let places = if self.places.has(token) { &self.places[token] } else { &[][..] };
+    fn places_of(&self, form: Form) -> &[Place] {
+        let places = form.token.filter(|&token| self.places.has(token)).map_or(&[][..], |token| &self.places[token]);
         &places[..places.len().min(SIGHTINGS)]
     }
 
-    /// The log-odds that `token`, at `to` in the target, has the right form if it translates the source token at `from`.
-    pub fn score(
-        &self,
-        (source, from): (&[Form], usize),
-        (target, to): (&[Form], usize),
-        token: Token,
-        found: &mut Vec<u64>,
-    ) -> f32 {
-        features(&setting(source, from, target, to), target[to], self.places_of(token), found);
+    /// The log-odds that the token at `to` in the target has the right form, if it translates that place in the `source`.
+    pub fn score(&self, source: (&[Form], usize), (target, to): (&[Form], usize), found: &mut Vec<u64>) -> f32 {
+        features(&setting(source, (target, to), &self.leaders, false), target[to], self.places_of(target[to]), found);
         self.model.score(found.iter().copied())
     }
 }

@@ -13,6 +13,7 @@ use super::fluency::initial;
 use super::inflection::SHORTEST_STEM;
 use super::joins::{Joins, Part};
 use super::links::stem_key;
+use super::particles::{Expected, Set};
 use super::tokens::{Inventory, Token, offset, split};
 use crate::features::features;
 use crate::generate::{Gloss, NGram};
@@ -44,6 +45,9 @@ features! {
         new_tokens: f32,
         repeats: f32,
         usage: Usage,
+        /// The log-odds against the particles that it has, and against its lacking the others.
+        added_particles: f32,
+        lacking_particles: f32,
         /// How well its words' forms suit their places; and the log-odds of that for its first word and its last.
         forms: Coverage,
         first_form: f32,
@@ -116,6 +120,7 @@ struct Judged {
     explained: [f32; 2],
     origin: Option<usize>,
     presence: Presence,
+    particle: Set,
 }
 
 /// A query, ready to be compared with its candidates.
@@ -125,6 +130,7 @@ pub struct TermScorer<'a> {
     forms: Vec<Form>,
     repeats: f32,
     close: CloseEntries,
+    particles: Expected,
     /// By the fingerprint of a candidate's word, its tokens among the `judged`.
     words: FxHashMap<u64, Range<usize>>,
     judged: Vec<Judged>,
@@ -163,6 +169,7 @@ impl<'a> TermScorer<'a> {
         let close = CloseEntries::find(phrases, &tokens.iter().map(|token| token.number).collect::<Vec<_>>());
         Some(Self {
             phrases,
+            particles: phrases.particles.expected(&tokens.iter().map(|token| token.text).collect::<Vec<_>>()),
             repeats: repeats(tokens.iter().map(|token| (token.stem, token.weight))),
             tokens,
             forms,
@@ -199,12 +206,13 @@ impl<'a> TermScorer<'a> {
             number,
             stem,
             kind,
-            form: Form::classed(text, kind),
+            form: Form::classed(text, number, kind),
             is_link: is_link(text),
             weight: links.targets.weight(number),
             explained,
             origin,
             presence: self.close.presence(target),
+            particle: self.phrases.particles.mark(number),
         }
     }
 
@@ -245,6 +253,8 @@ impl<'a> TermScorer<'a> {
             fit.initials = Coverage { all: fit.initials.all + gain, worst: fit.initials.worst.min(gain) };
         }
         fit.usage = self.close.usage(written.iter().map(|token| &token.presence));
+        [fit.added_particles, fit.lacking_particles] =
+            self.particles.costs(written.iter().fold(0, |set, token| set | token.particle));
         if self.tokens.len() <= JOINED {
             self.judge_joins(&written, &mut fit);
         }
@@ -262,7 +272,7 @@ impl<'a> TermScorer<'a> {
         let (forms, mut found) = (Vec::from_iter(heads.iter().map(|token| token.form)), Vec::with_capacity(64));
         for (to, token) in heads.iter().enumerate() {
             let Some(from) = token.origin.filter(|_| self.texts[token.row].len() >= SHORTEST_STEM) else { continue };
-            fit.last_form = declension.score((&self.forms, from), (&forms, to), token.number, &mut found);
+            fit.last_form = declension.score((&self.forms, from), (&forms, to), &mut found);
             fit.first_form = if to == 0 { fit.last_form } else { fit.first_form };
             fit.forms.add(sigmoid(fit.last_form), 1.0);
         }

@@ -5,7 +5,7 @@ use super::concordance::Concordance;
 use super::corpus::Corpus;
 use super::grammar::tight_spans;
 use super::tokens::{Token, is_term, is_unspaced};
-use super::{Declension, Fluency, Grammar, Inflections, Joins, Links, Phrases, Spacing, Terms};
+use super::{Declension, Fluency, Grammar, Inflections, Joins, Links, Particles, Phrases, Spacing, Terms};
 use crate::generate::generator::timed;
 use crate::numeric::spread;
 use crate::search::{Dictionary, FormId};
@@ -48,7 +48,7 @@ impl Phrases {
         let (joins, inflections) = (timed("joins", || Joins::learn(&corpus)), Inflections::learn(&corpus));
         let (fluency, concordance) = (Fluency::learn(&corpus), Concordance::index(&corpus));
         let declension = timed("declension", || Declension::learn(&corpus, &inflections));
-        let taught = taught_words(&corpus, &spacing);
+        let (taught, particles) = (taught_words(&corpus, &spacing), Particles::learn(&corpus, &links));
         let (Corpus { sources, targets, classes: [source_classes, target_classes], .. }, terms) =
             (corpus, Terms::default());
         (
@@ -63,6 +63,7 @@ impl Phrases {
                 inflections,
                 declension,
                 fluency,
+                particles,
                 spacing,
                 concordance,
                 terms,

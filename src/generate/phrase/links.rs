@@ -22,6 +22,8 @@ stored! {
         stems: Table<LinkProbability>,
         pub sources: Unlinked,
         pub targets: Unlinked,
+        /// Sorted.
+        relational: Vec<Token>,
     }
 }
 
@@ -46,7 +48,13 @@ impl Links {
             stems: probabilities(entries, |token| source_stems[token as usize], |token| target_stems[token as usize]),
             sources: Unlinked::count(sources.texts.len(), uses(0)),
             targets: Unlinked::count(targets.texts.len(), uses(1)),
+            relational: relational(entries, sources.texts.len()),
         }
+    }
+
+    /// Whether a source token has no one usual translation and seldom ends a text, as a preposition does.
+    pub fn is_relational(&self, token: Token) -> bool {
+        self.relational.binary_search(&token).is_ok()
     }
 
     pub fn of_words(&self, source: Token, target: Token) -> LinkProbability {
@@ -74,6 +82,24 @@ impl Links {
         }
         best
     }
+}
+
+fn relational(entries: &[Aligned], tokens: usize) -> Vec<Token> {
+    /// The most of its uses that have one translation, and that end their entry.
+    const USUAL: f32 = 0.6;
+    const LAST: f32 = 0.1;
+    let [mut uses, mut usual, mut last] = [(); 3].map(|()| vec![0.0f32; tokens]);
+    let mut pairs = FxHashMap::<(Token, Token), f32>::default();
+    for Aligned { source, target, links, .. } in entries {
+        source.iter().for_each(|&token| uses[token as usize] += 1.0);
+        source.last().into_iter().for_each(|&token| last[token as usize] += 1.0);
+        for (from, to) in links.iter().map(|link| (source[link.source as usize], target[link.target as usize])) {
+            let count = pairs.entry((from, to)).or_default();
+            *count += 1.0;
+            usual[from as usize] = usual[from as usize].max(*count);
+        }
+    }
+    (0..tokens).filter(|&at| usual[at] < USUAL * uses[at] && last[at] < LAST * uses[at]).map(|at| at as Token).collect()
 }
 
 fn probabilities(

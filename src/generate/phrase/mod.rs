@@ -23,6 +23,7 @@ mod joinery;
 mod joins;
 mod learn;
 mod links;
+mod particles;
 mod spacing;
 mod tokens;
 mod words;
@@ -40,12 +41,14 @@ use grammar::Grammar;
 use inflection::Inflections;
 use joins::Joins;
 use links::Links;
+use particles::Particles;
 use spacing::Spacing;
 use tokens::Inventory;
-pub use tokens::{is_balanced, is_term, offset, split};
+pub use tokens::{is_balanced, is_sign, is_term, offset, split};
 
 use crate::search::Dictionary;
 use crate::store::stored;
+use crate::text::Symbol;
 
 stored! {
     /// What the lexicon's terms teach.
@@ -60,6 +63,7 @@ stored! {
         pub inflections: Inflections,
         declension: Declension,
         fluency: Fluency,
+        particles: Particles,
         spacing: Spacing,
         concordance: Concordance,
         terms: Terms,
@@ -71,6 +75,12 @@ impl Phrases {
     /// Whether its terms are those of `dictionary`.
     pub fn is_valid(&self, dictionary: &Dictionary) -> bool {
         self.terms.is_valid(dictionary)
+    }
+
+    /// Whether a word is one of those few and short ones whose translation hangs on the words around them.
+    pub fn is_function_word(&self, word: &[Symbol]) -> bool {
+        let token = self.sources.number(word);
+        self.source_classes.is_common(token) && self.links.is_relational(token)
     }
 
     /// Prepares for analogies among the terms of `dictionary`.

@@ -1,7 +1,7 @@
 //! Takes a term's key apart into numbered tokens.
 
-use icu_properties::CodePointSetData;
-use icu_properties::props::Ideographic;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, Ideographic};
+use icu_properties::{CodePointMapData, CodePointSetData};
 
 use crate::store::{Rows, Trie, stored};
 use crate::text::{self, HYPHEN, SPACE, Symbol, is_placeholder, placeholder_kind};
@@ -24,6 +24,24 @@ pub fn is_unspaced(symbol: Symbol) -> bool {
 
 pub fn is_ideograph(symbol: Symbol) -> bool {
     symbol >= 0x3000 && CodePointSetData::new::<Ideographic>().contains32(symbol.into())
+}
+
+fn is_in(group: GeneralCategoryGroup, symbol: Symbol) -> bool {
+    group.contains(CodePointMapData::<GeneralCategory>::new().get32(symbol.into()))
+}
+
+pub fn is_punctuation(symbol: Symbol) -> bool {
+    is_in(GeneralCategoryGroup::Punctuation, symbol)
+}
+
+/// Whether a symbol is a sign that reads the same in any language, such as `×`, `+` or `€`.
+pub fn is_sign(symbol: Symbol) -> bool {
+    is_in(
+        GeneralCategoryGroup::MathSymbol
+            .union(GeneralCategoryGroup::CurrencySymbol)
+            .union(GeneralCategoryGroup::OtherSymbol),
+        symbol,
+    )
 }
 
 /// The start of a token, which its inflections mostly share.
