@@ -36,7 +36,7 @@ pub use knowledge::Knowledge;
 pub use language::{Attestation, TargetLanguage, words_of};
 pub use neighbourhood::{Hint, Neighbourhood, Surroundings, Witness};
 pub use ngram::NGram;
-pub use phrase::{Form, TermFit, TermScorer, is_balanced, is_term, offset, split};
+pub use phrase::{Form, TermFit, TermScorer, is_balanced, is_sign, is_term, offset, split};
 pub use pool::{Gloss, Pool, Proposal};
 pub use query::{Consultant, Offer, Query};
 pub use spelling::are_transliterations;

@@ -73,7 +73,17 @@ impl Model {
                 (status, candidates)
             }
             _ if is_copied => (Status::Copied, vec![Candidate::new(copy, 1.0, Method::Copy)]),
-            _ => (Status::Inferred, infer(options, false)),
+            _ => {
+                let clauses = text::clauses(&text);
+                let is_divided = clauses.first().is_some_and(|first| first.len() < text.len())
+                    && barest.is_none_or(|reading| !reading.is_within_one_of(&clauses));
+                let candidates = match is_divided {
+                    true => self.by_clauses(&text, &clauses, options, deadline),
+                    false => infer(options, false),
+                };
+                partial = deadline.passed();
+                (Status::Inferred, candidates)
+            }
         };
 
         candidates.iter_mut().for_each(|candidate| candidate.confidence = rounded(candidate.confidence));

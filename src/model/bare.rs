@@ -21,7 +21,13 @@ impl<'a> Bare<'a> {
         if is_simple(source) && is_simple(target) {
             return Self { source: source.into(), target: target.into(), teaches: true };
         }
-        let Some((source, _)) = Shortcut::take(source) else { return Self::unmarked(source, target) };
+        let Some((source, _)) = Shortcut::take(source) else {
+            // Where the source's shortcut passes for code, as in `/Help/_About`, the target's would be learned as a letter.
+            let is_marked =
+                source.contains('_') && Shortcut::take_where(target, |word| !source.contains(word)).is_some();
+            let bare = Self::unmarked(source, target);
+            return Self { teaches: bare.teaches && !is_marked, ..bare };
+        };
         let target = Shortcut::take_where(target, |word| !source.contains(word))
             .map_or_else(|| target.into(), |(target, _)| target);
         let Bare { source, target, teaches } = Bare::unmarked(&source, &target);

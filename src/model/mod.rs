@@ -17,6 +17,7 @@ mod known;
 mod learned;
 mod material;
 mod meaning;
+mod message;
 mod punctuation;
 mod reading;
 mod recipe;

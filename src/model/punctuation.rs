@@ -48,7 +48,7 @@ fn typography<'a>(texts: impl Iterator<Item = &'a str>) -> Rows<u8> {
 }
 
 impl Punctuation {
-    /// Keeps what most entries do, and at least two. The marks around a term are never dropped, and tags never changed.
+    /// Keeps the commonest way, if two entries show it. The marks around a term are never dropped, and tags never changed.
     pub fn learn<'a>(entries: impl Iterator<Item = EntryRef<'a>> + Clone) -> Self {
         let typography = typography(entries.clone().map(|entry| entry.target));
         let shortcuts = Shortcuts::learn(entries.clone());
@@ -75,7 +75,8 @@ impl Punctuation {
         }
         let mut frames = Rows::default();
         let usual = counts.iter().filter_map(|(from, ways)| {
-            let (to, _) = ways.iter().find(|(_, count)| **count >= 2 && 2 * **count > ways.values().sum())?;
+            let (to, _) =
+                ways.iter().filter(|(_, count)| **count >= 2).max_by_key(|&(to, count)| (count, to == from, to))?;
             Some((hash(from.as_bytes()), frames.push_slice(to.as_bytes())))
         });
         Self { rows: usual.collect(), frames, typography, shortcuts }

@@ -1,6 +1,7 @@
 //! A query taken apart, and a translation dressed in what was set aside.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::punctuation::Punctuation;
 use crate::text::{Casing, Marks, Mask, Shortcut};
@@ -47,6 +48,11 @@ impl<'a> Reading<'a> {
     /// Whether the term still has protected spans that are not masked.
     pub fn is_literal(&self) -> bool {
         !self.mask.is_empty() && self.term == self.appendix.term
+    }
+
+    /// Whether all that is left to translate is one of the query's `clauses`.
+    pub fn is_within_one_of(&self, clauses: &[Range<usize>]) -> bool {
+        matches!(clauses, [only] if only.len() >= self.appendix.term.len())
     }
 
     /// A translation of the term as one of the query, unless a protected span would suffer.

@@ -4,7 +4,7 @@ use super::describe::{Row, describe};
 use super::patterns;
 use super::starting::Subject;
 use crate::features::Features;
-use crate::generate::{Binding, Pool, Proposal, Query, Style, Support, TargetLanguage, Verdict, is_balanced};
+use crate::generate::{Binding, Pool, Proposal, Query, Style, Support, TargetLanguage, Verdict, is_balanced, is_sign};
 use crate::numeric::keep_best;
 use crate::store::Rows;
 use crate::text::{self, SPACE, Symbol, is_digit, is_placeholder};
@@ -80,9 +80,12 @@ impl Shortlist {
             ranked.retain(|&(number, _)| keeps_digits(query, &pool.texts[number]));
         }
         if query.is_term {
-            let asked = placeholders(word);
+            let (asked, signs) = (placeholders(word), Vec::from_iter(word.iter().filter(|&&symbol| is_sign(symbol))));
             ranked.retain(|&(number, _)| {
-                placeholders(&pool.texts[number]) == asked && (is_glued(word) || !is_glued(&pool.texts[number]))
+                let text = &pool.texts[number];
+                placeholders(text) == asked
+                    && (is_glued(word) || !is_glued(text))
+                    && signs.iter().all(|sign| text.contains(sign))
             });
         }
         ranked.retain_mut(|(number, priority)| {

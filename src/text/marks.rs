@@ -67,9 +67,12 @@ impl<'a> Marks<'a> {
 
     /// Takes a placeholder that follows `text` after a colon or in brackets for a mark, if there is one.
     pub(crate) fn appendix(text: &'a str) -> Option<Self> {
-        let last = text.contains([':', '：', '(', '（']).then(|| spans(text).pop())??;
+        let mut spans = text.contains([':', '：', '(', '（']).then(|| spans(text))?;
+        let last = spans.pop()?;
         let front = text[..last.range.start].trim_end();
         let label = match &text[last.range.end..] {
+            // The colon of `%d:%d` is part of one figure.
+            "" if spans.last().is_some_and(|span| span.range.end + 1 == last.range.start) => return None,
             "" => front.strip_suffix([':', '：'])?,
             ")" | "）" => front.strip_suffix(['(', '（'])?,
             _ => return None,
@@ -164,5 +167,6 @@ mod tests {
         let appendix = |text| Marks::appendix(text).map(|marks| marks.after);
         assert_eq!(["Open %s: %s", "Échec : {0}", "其他（%d）"].map(appendix), [": %s", " : {0}", "（%d）"].map(Some));
         assert_eq!(["%s: %s", "Open %s", "See: <b>", "Page (%d of 5)", "Name: %s only"].map(appendix), [None; 5]);
+        assert_eq!(appendix("Group rows %d:%d"), None);
     }
 }

@@ -4,6 +4,7 @@
 //! is looked up: ` L’Été ` has the surface `L’Été` and the key `l'été`.
 
 mod case;
+mod clauses;
 mod clitics;
 mod language;
 mod marks;
@@ -16,6 +17,7 @@ mod token;
 use std::borrow::Cow;
 
 pub use case::{Case, Casing};
+pub(crate) use clauses::clauses;
 pub use clitics::Clitics;
 use icu_normalizer::ComposingNormalizerBorrowed;
 pub(crate) use language::{Fit, Language};

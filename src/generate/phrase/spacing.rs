@@ -5,7 +5,7 @@ use icu_properties::props::GeneralCategory;
 use rustc_hash::FxHashMap;
 
 use super::compounds::is_link;
-use super::tokens::{APOSTROPHE, is_unspaced, offset, split};
+use super::tokens::{APOSTROPHE, is_punctuation, is_unspaced, offset, split};
 use crate::store::{Table, stored};
 use crate::text::{self, SPACE, Symbol, is_digit, is_placeholder, placeholder_kind};
 
@@ -75,15 +75,38 @@ fn key((left, right): (Edge, Edge)) -> u64 {
 }
 
 /// The key of a boundary that the source has too, with a space or without.
-fn given((boundary, is_spaced): (u64, bool)) -> u64 {
+fn given(Shown { boundary, is_spaced, .. }: Shown) -> u64 {
     boundary | (1 + u64::from(is_spaced)) << 32
 }
 
-/// Each boundary of a key, and whether it has a space.
-fn shown(text: &[Symbol]) -> Vec<(u64, bool)> {
+/// A boundary that a text has.
+#[derive(Clone, Copy)]
+struct Shown {
+    boundary: u64,
+    /// The symbols that meet there.
+    ends: [Symbol; 2],
+    is_spaced: bool,
+}
+
+fn ends(two: &[&[Symbol]]) -> [Symbol; 2] {
+    [two[0].last(), two[1].first()].map(|symbol| symbol.copied().unwrap_or(0))
+}
+
+fn shown(text: &[Symbol]) -> Vec<Shown> {
     let tokens = split(text);
-    let spaces = tokens.windows(2).map(|two| offset(text, two[0]) + two[0].len() < offset(text, two[1]));
-    boundaries(&tokens).map(key).zip(spaces).collect()
+    let show = |(boundary, two): ((Edge, Edge), &[&[Symbol]])| Shown {
+        boundary: key(boundary),
+        ends: ends(two),
+        is_spaced: offset(text, two[0]) + two[0].len() < offset(text, two[1]),
+    };
+    boundaries(&tokens).zip(tokens.windows(2)).map(show).collect()
+}
+
+/// The source's boundary of the same kind, and at the same placeholder: a tag may touch its word where `%s` does not.
+fn same(source: &[Shown], boundary: u64, ends: [Symbol; 2]) -> Option<Shown> {
+    let is_same =
+        |shown: &&Shown| ends.iter().zip(shown.ends).all(|(&end, other)| end == other || !is_placeholder(end));
+    source.iter().filter(|shown| shown.boundary == boundary).find(is_same).copied()
 }
 
 stored! {
@@ -99,11 +122,10 @@ impl Spacing {
         let mut balances = FxHashMap::<u64, i32>::default();
         for [source, target] in pairs {
             let mut of_source = None;
-            for (boundary, is_spaced) in shown(target) {
+            for Shown { boundary, ends, is_spaced } in shown(target) {
                 // Words always have a space between them, and most entries have nothing else.
                 let source = (boundary != 0).then(|| &*of_source.get_or_insert_with(|| shown(source)));
-                let same = source.and_then(|source| source.iter().find(|shown| shown.0 == boundary));
-                for key in [boundary].into_iter().chain(same.copied().map(given)) {
+                for key in [boundary].into_iter().chain(source.and_then(|all| same(all, boundary, ends)).map(given)) {
                     *balances.entry(key).or_default() += if is_spaced { 1 } else { -1 };
                 }
             }
@@ -124,7 +146,7 @@ impl Spacing {
 
 pub struct Joiner<'a> {
     spacing: &'a Spacing,
-    source: Vec<(u64, bool)>,
+    source: Vec<Shown>,
     /// The marks that the source has tight between figures or placeholders, as in `%d:1`, with those.
     codes: Vec<[Symbol; 3]>,
 }
@@ -133,7 +155,8 @@ impl Joiner<'_> {
     /// Writes tokens as one key.
     pub fn join(&self, tokens: &[&[Symbol]], out: &mut Vec<Symbol>) {
         out.clear();
-        let spaces = [false].into_iter().chain(boundaries(tokens).map(|boundary| self.is_spaced(boundary)));
+        let between = boundaries(tokens).zip(tokens.windows(2));
+        let spaces = [false].into_iter().chain(between.map(|(boundary, two)| self.is_spaced(boundary, ends(two))));
         let is_code = |at: usize| match tokens.get(at.wrapping_sub(1)..at + 2) {
             Some(&[&[.., before], &[mark], &[after, ..]]) => self.codes.contains(&[before, mark, after]),
             _ => false,
@@ -144,16 +167,21 @@ impl Joiner<'_> {
         }
     }
 
-    fn is_spaced(&self, boundary @ (left, right): (Edge, Edge)) -> bool {
+    fn is_spaced(&self, boundary @ (left, right): (Edge, Edge), ends: [Symbol; 2]) -> bool {
         use GeneralCategory::{ClosePunctuation, FinalPunctuation, InitialPunctuation, OpenPunctuation};
         // Beside a mark, a placeholder is spaced as a word is, until the lexicon shows otherwise.
         let is_span = |edge| matches!(edge, Edge::Mark(symbol) if is_placeholder(symbol));
         let as_word = |edge, other| if is_span(edge) && matches!(other, Edge::Mark(_)) { Edge::Letter } else { edge };
         let balance = |key| self.spacing.balances.get(key);
-        let shown = self.source.iter().find(|shown| shown.0 == key(boundary));
-        let learned = shown.and_then(|&shown| balance(given(shown))).or_else(|| balance(key(boundary)));
+        let shown = same(&self.source, key(boundary), ends);
+        // What stands beside a placeholder as it did in the source, and is no punctuation, belongs to it: `0x%04x`.
+        let is_notation = ends.iter().any(|&end| is_placeholder(end)) && !ends.iter().any(|&end| is_punctuation(end));
+        if let Some(shown) = shown.filter(|shown| is_notation && shown.ends == ends) {
+            return shown.is_spaced;
+        }
+        let learned = shown.and_then(|shown| balance(given(shown))).or_else(|| balance(key(boundary)));
         let learned = learned.or_else(|| balance(key((as_word(left, right), as_word(right, left)))));
-        let (learned, as_source) = (learned.map(|balance| balance > 0), || shown.map(|shown| shown.1));
+        let (learned, as_source) = (learned.map(|balance| balance > 0), || shown.map(|shown| shown.is_spaced));
         learned.or_else(as_source).unwrap_or_else(|| {
             !(left == Edge::Opening
                 || right == Edge::Closing

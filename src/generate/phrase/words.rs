@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::chart::{Chart, Item};
 use super::compose::Composer;
 use super::costs::Costs;
-use super::tokens::{Inventory, Token, is_term};
+use super::tokens::{Inventory, Token, is_punctuation, is_term, is_unspaced};
 use crate::generate::{Binding, Gloss, Offer};
 use crate::text::{self, HYPHEN, Symbol, is_placeholder};
 
@@ -89,7 +89,10 @@ impl Composer<'_> {
         self.offer_all(span, general.into_iter().take(SENSES), costs);
 
         let unlinked = self.query.knowledge.phrases.links.sources.rate(self.tokens[span.start]);
-        if is_token && unlinked > 0.25 {
+        // An article comes before a word. The *A* of *Plan A*, and the *s* of `%%s`, stand for themselves.
+        let follows = self.texts.get(span.end).is_some_and(|next| next.iter().any(|&symbol| !is_punctuation(symbol)));
+        let is_label = key.len() == 1 && !is_unspaced(key[0]) && !is_punctuation(key[0]) && !follows;
+        if is_token && unlinked > 0.25 && !is_label {
             self.offer(span, &[], guess(0.4 * unlinked));
         }
         let is_copied = || text::is_copied(&text::string(key));
@@ -104,7 +107,11 @@ impl Composer<'_> {
         if is_token {
             self.inflect(span);
             // Any token may be a name, an acronym or a number.
-            self.offer(span, key, guess(if self.chart.agenda.is_empty() || is_copied() { 0.2 } else { 0.003 }));
+            self.offer(
+                span,
+                key,
+                guess(if self.chart.agenda.is_empty() || is_copied() || is_label { 0.2 } else { 0.003 }),
+            );
         }
     }
 
