@@ -2,13 +2,14 @@
 
     pip install babel polib wordfreq==3.1.1 && python3 scripts/starting_selector.py target/starting
 
-The lexicons come from the catalogues of Django, Wagtail and JupyterLab (BSD licences) and Spyder (MIT), and from the
-names in Unicode's CLDR. Some have wordfreq's English words as their vocabulary, and some the encoder LaBSE (Apache 2.0),
-which is downloaded. The file holds feature names and numbers, and none of their text.
+The lexicons come from the catalogues of Django, Wagtail, JupyterLab, Trac and Sphinx (BSD licences), Spyder and Indico
+(MIT), and from the names in Unicode's CLDR. Some have wordfreq's English words as their vocabulary, and some the encoder
+LaBSE (Apache 2.0), which is downloaded. The file holds feature names and numbers, and none of their text.
 """
 
 import argparse
 import random
+import re
 import subprocess
 import sys
 import zipfile
@@ -20,11 +21,13 @@ from babel import Locale
 from wordfreq import top_n_list, word_frequency
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAMS = ["django==5.2", "wagtail==7.0", "spyder==6.0.7"]
+PROGRAMS = ["django==5.2", "wagtail==7.0", "spyder==6.0.7", "indico==3.2.9", "trac==1.6", "sphinx==9.0.4"]
 ENCODER = "encoder=sentence-transformers/LaBSE"
 JUPYTER = ["de-DE", "fr-FR", "pl-PL", "zh-CN", "ru-RU", "es-ES", "ja-JP", "uk-UA", "pt-BR", "ko-KR"]
 WEB_MEMORIES = ["cs", "fi", "nl", "tr", "it", "de", "pl", "sv"]
 SPYDER = ["de", "fr", "pl", "zh", "ru", "es", "ja"]
+INDICO = ["de", "fr", "pl", "zh", "cs", "es", "tr", "uk"]
+TOOLS = ["de", "fr", "pl", "ja", "nl", "sv"]
 ALIGNED = ["fr", "es", "it", "pt_BR", "de", "nl", "sv", "pl", "ru", "fi", "tr", "ro"]
 GLOSSARIES = ["fr", "de", "pl", "es"]
 NAMES = ["zh", "ja", "ru", "el", "ko", "ar", "hi"]
@@ -40,15 +43,17 @@ class Maker:
         self.folder, self.analogon, self.random = folder, analogon, random.Random(1)
         packs = [f"jupyterlab-language-pack-{tag}==4.4.*" for tag in JUPYTER]
         download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", str(folder)]
-        subprocess.run([*download, *PROGRAMS, *packs], check=True)
+        subprocess.run([*download, "--ignore-requires-python", *PROGRAMS, *packs], check=True)
         counts = ((word, str(round(word_frequency(word, "en") * 1e9))) for word in top_n_list("en", 150_000))
         self.vocabulary = self.write("vocabulary", "english", counts)
 
     def messages(self, wheels: str, language: str) -> list[Pair]:
+        """From the wheels whose names start as a regular expression does."""
         pairs: dict[Pair, None] = {}
-        for wheel in map(zipfile.ZipFile, sorted(self.folder.glob(f"{wheels}*.whl"))):
+        paths = (path for path in sorted(self.folder.glob("*.whl")) if re.match(wheels, path.name, re.IGNORECASE))
+        for wheel in map(zipfile.ZipFile, paths):
             for name in wheel.namelist():
-                if name.endswith(".mo") and (f"/locale/{language}/" in name or f"/locale/{language}_" in name):
+                if re.search(rf"/{language}(_\w+)?/LC_MESSAGES/.*\.mo$", name):
                     entries = polib.mofile(wheel.extract(name, self.folder / "unpacked"))
                     pairs |= {(entry.msgid, entry.msgstr): None for entry in entries if entry.msgid and entry.msgstr}
         return [pair for pair in pairs if not {"\n", "\t", '"'} & set("".join(pair))]
@@ -78,10 +83,15 @@ class Maker:
                 self.write("memory", f"memory-{language}", self.sample(self.messages("jupyterlab", language), 3500))
             ]
             if at % 3 == 2:
-                dictionary = self.aligned(self.messages("[Dw]", language), "en", language)
+                dictionary = self.aligned(self.messages("django|wagtail", language), "en", language)
                 inputs.append(self.write("dictionary", f"dictionary-{language}", dictionary))
             yield ",".join(["en", language, *inputs])
-        for name, wheels, languages in ("web", "[Dw]", WEB_MEMORIES), ("spyder", "spyder", SPYDER):
+        for name, wheels, languages in [
+            ("web", "django|wagtail", WEB_MEMORIES),
+            ("spyder", "spyder", SPYDER),
+            ("indico", "indico", INDICO),
+            ("tools", "trac|sphinx", TOOLS),
+        ]:
             for language in languages:
                 yield f"en,{language}," + self.write("memory", f"{name}-{language}", self.messages(wheels, language))
 

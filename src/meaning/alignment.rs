@@ -8,7 +8,8 @@ use super::vectors::{Projection, Vectors};
 /// Vectors that stand for all of a space, and how many pairs they count as.
 const SAMPLE: usize = 4_000;
 const PRIOR: f32 = 4_000.0;
-const DAMPING: f32 = 0.1;
+/// How little separate spaces are whitened, and a shared one, whose encoder was tuned on its own distances.
+const DAMPING: [f32; 2] = [0.1, 1.0];
 const WIDTH: usize = 256;
 
 /// `pairs` are a source word, a target word and a weight. Spaces that are `shared` start as one, and few pairs leave them so.
@@ -32,7 +33,8 @@ pub fn align(source: &Vectors, target: &Vectors, pairs: &[(u32, u32, f32)], shar
     }
     source_spread.add(1.0, &sources.correlated(&sources));
     target_spread.add(1.0, &targets.correlated(&targets));
-    let [source_white, target_white] = [source_spread, target_spread].map(|spread| spread.whitening(DAMPING));
+    let [source_white, target_white] =
+        [source_spread, target_spread].map(|spread| spread.whitening(DAMPING[usize::from(shared)]));
 
     let agreement = source_white.times(&agreement).times(&target_white.transposed());
     let (correlations, target_axes) = agreement.clone().decomposed();

@@ -47,6 +47,8 @@ type Placements = FxHashMap<u64, Arc<Placement>>;
 
 stored! {
     pub struct Bridge {
+        /// What an encoder reads the source words with.
+        prompt: Vec<f32>,
         reduction: Option<Projection>,
         map: Option<Projection>,
         /// The lexicon's source words.
@@ -98,11 +100,22 @@ impl Bridge {
             map = Some(from_source);
         }
         let (reduction, space) = (survey.reduction.clone(), Unstored(survey.space.clone().into()));
-        let (target_trust, known_trust, recent) = (0.0, 0.0, Unstored::default());
+        let (prompt, target_trust, known_trust, recent) = (survey.prompt.clone(), 0.0, 0.0, Unstored::default());
         let stays: Vec<bool> = placed.iter().map(|one| !is_changed(&one)).collect();
         let staying = probe(&known, &stays);
-        let bridge =
-            Self { reduction, map, known, targets, handicaps, target_trust, known_trust, staying, space, recent };
+        let bridge = Self {
+            prompt,
+            reduction,
+            map,
+            known,
+            targets,
+            handicaps,
+            target_trust,
+            known_trust,
+            staying,
+            space,
+            recent,
+        };
 
         // With few words to try, an encoder is taken to be fair, and a map made from so few to be poor.
         let (mut by_target, mut by_known) = (if shared { 4.0 } else { 0.5 }, 0.5);
@@ -162,7 +175,7 @@ impl Bridge {
 
     /// The vectors among the source words of those keys that have one, by their places among `keys`.
     fn vectors(&self, keys: &[&[Symbol]]) -> Option<(Vec<usize>, Dense)> {
-        let found = self.space.0.get()?.vectors(keys);
+        let found = self.space.0.get()?.vectors(keys, &self.prompt);
         let (places, vectors) = found.inspect_err(|error| tracing::error!("the encoder failed: {error}")).ok()?;
         let width = self.reduction.as_ref().map_or(self.known.width(), |reduction| reduction.widths().0);
         (vectors.width == width).then(|| match &self.reduction {

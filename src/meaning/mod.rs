@@ -10,6 +10,8 @@ mod contexts;
 mod corpus;
 mod dense;
 mod encoder;
+#[cfg_attr(not(feature = "encoder"), expect(dead_code))]
+mod lesson;
 mod matrix;
 mod quiz;
 mod space;
@@ -22,6 +24,7 @@ pub(crate) use bridge::{Bridge, Placement};
 pub(crate) use contexts::Link;
 pub use corpus::{Algorithm, Corpus};
 pub(crate) use dense::{add, dot, normalise};
+pub(crate) use lesson::Example;
 pub use quiz::{Marks, WordNet};
 pub use space::Space;
 pub(crate) use survey::{Survey, Wanted};

@@ -64,10 +64,10 @@ impl Space {
     }
 
     /// Those source keys that it has a vector for, by their places among `keys`, and the vectors.
-    pub(super) fn vectors(&self, keys: &[&[Symbol]]) -> Result<(Vec<usize>, Dense)> {
+    pub(super) fn vectors(&self, keys: &[&[Symbol]], prompt: &[f32]) -> Result<(Vec<usize>, Dense)> {
         if let Some(encoder) = self.0.encoder.0.get() {
             let texts: Vec<String> = keys.iter().map(|key| text::string(key)).collect();
-            return Ok(((0..keys.len()).collect(), encoder.embed(&texts)?));
+            return Ok(((0..keys.len()).collect(), encoder.embed(&texts, prompt)?));
         } else if self.0.pin.is_some() {
             return Err(Error::Invalid("the encoder has not been loaded".into()));
         }

@@ -66,6 +66,18 @@ impl Keys {
         self.pairs.iter().any(|pair| pair.role == Role::Memory)
     }
 
+    /// From 0 to 1, how far it leaves out right translations of the words that it has.
+    ///
+    /// A small lexicon does if it was aligned from a little text, or gives nearly every word one translation. A memory
+    /// is its team's own usage, where a synonym is not right.
+    pub fn incompleteness(&self) -> f32 {
+        let ramp = |value: f32, from: f32, to: f32| ((value - from) / (to - from)).clamp(0.0, 1.0);
+        let forms = self.form_count() as f32;
+        let is_aligned = self.pairs.iter().any(|pair| pair.is_doubtful);
+        let thinness = if is_aligned { 1.0 } else { ramp(forms / self.pairs.len().max(1) as f32, 0.85, 0.95) };
+        if self.has_memory() { 0.0 } else { thinness * ramp(forms.ln_1p(), 25_000f32.ln(), 5_000f32.ln()) }
+    }
+
     pub fn key_pairs(&self, wanted: impl Fn(&Pair) -> bool) -> impl Iterator<Item = KeyPair<'_>> {
         let all = self.pairs.iter().zip(self.targets.iter());
         all.filter(move |(pair, _)| wanted(pair)).map(|(pair, target)| (&self.sources[pair.form], target, pair.weight))
@@ -92,8 +104,9 @@ impl Keys {
         !text::is_copied(&key) && (pair.role != Role::Memory || words() <= LONGEST_ASKED)
     }
 
-    /// The forms to hold out, fold by fold, each fold sorted. Unknown words are rare words, so heavy ones stay in.
-    pub fn folds(&self, most: usize) -> Vec<Vec<u32>> {
+    /// The forms to hold out, fold by fold, each fold sorted. Unknown words are rare words, so heavy ones stay in,
+    /// as do those that are `spent` on something else.
+    pub fn folds(&self, most: usize, is_spent: impl Fn(&[Symbol]) -> bool) -> Vec<Vec<u32>> {
         let mut firsts: Vec<&Pair> = self.pairs.chunk_by(|a, b| a.form == b.form).map(|same| &same[0]).collect();
         if firsts.len() < LEAST_FORMS || most == 0 {
             return Vec::new();
@@ -104,7 +117,7 @@ impl Keys {
         let heaviest = firsts.select_nth_unstable_by(rare, |a, b| a.weight.total_cmp(&b.weight)).1.weight;
         firsts.retain(|pair| pair.role == Role::Memory || pair.weight <= heaviest);
         firsts.par_sort_by_cached_key(|pair| (hash(&self.sources[pair.form]), pair.form));
-        let is_asked = |pair: &&Pair| self.is_asked(pair);
+        let is_asked = |pair: &&Pair| self.is_asked(pair) && !is_spent(&self.sources[pair.form]);
         let asked = firsts.into_iter().filter(is_asked).take(most.min(size * affordable));
         let forms: Vec<u32> = asked.map(|pair| pair.form).collect();
         // A last fold that is small would cost as much as any other, so the forms are dealt out evenly.

@@ -4,11 +4,12 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Model;
+use super::bare::Bare;
 use super::entries::Entries;
 use super::learned::Learned;
-use super::material::Material;
+use super::material::{EntryRef, Material};
 use crate::generate::{Knowledge, NGram, is_term, words_of};
-use crate::meaning::{Bridge, Space, Survey, Wanted};
+use crate::meaning::{Bridge, Example, Space, Survey, Wanted};
 use crate::numeric::spread;
 use crate::progress::Progress;
 use crate::store::hash;
@@ -22,6 +23,8 @@ const BORROWED: usize = 30_000;
 const ODD: f32 = 0.25;
 /// Each language's words that its spelling is learned from.
 const SPELLED: usize = 20_000;
+/// The translations of a word that an encoder is tuned on.
+const SENSES: usize = 4;
 
 type Key = Vec<Symbol>;
 
@@ -47,7 +50,17 @@ pub fn survey<'m>(material: &'m Material, entries: Entries, progress: &Progress)
             true => spelled_like(own_words(), &casing, &targets, &sources),
             false => heaviest_first(listed.map(|(word, &count)| (word.to_vec(), count as f32)).collect()),
         };
-        Wanted { sources, targets, listed }
+        let example = |form| {
+            let word = Some(text::symbols(entries.key(form))).filter(|word| has_letters(word) && !is_term(word))?;
+            let target = |entry: EntryRef| text::symbols(&casing.fold(&Bare::of(entry.source, entry.target).target));
+            let translations: Vec<Key> = entries.reviewed(form).take(SENSES).map(target).collect();
+            (!translations.contains(&word)).then_some(Example {
+                word,
+                translations,
+                weight: entries.reviewed(form).next()?.weight,
+            })
+        };
+        Wanted { sources, targets, listed, changed: entries.forms().filter_map(example).collect() }
     };
     Survey::new(space, wanted, progress).map(Some)
 }

@@ -22,6 +22,9 @@ use crate::text::{self, SPACE, Symbol};
 
 /// The most folds that are learned at a time.
 const WAVE: usize = 3;
+/// The log-odds that a word's confidence gains for the translations that an incomplete lexicon leaves out: without a
+/// meaning space, and with one, which finds more synonyms. They were measured against fuller lexicons.
+const UNLISTED: [f32; 2] = [0.55, 1.0];
 
 stored! {
     /// How an engine did on held-out entries, of those kinds that it had enough of.
@@ -74,7 +77,8 @@ pub struct Fold {
 
 impl Training<'_> {
     pub fn run(&self) -> (Engine, Accuracy) {
-        let (held_out, counted) = (self.keys.folds(self.settings.held_out), self.count());
+        let is_tuned_on = |key: &[Symbol]| self.survey.is_some_and(|survey| survey.has_seen(key)) && !is_term(key);
+        let (held_out, counted) = (self.keys.folds(self.settings.held_out, is_tuned_on), self.count());
         self.progress.stage("Learning and translating held-out entries", 2 * held_out.len() + 1);
         let learn = |forms: &[u32]| self.learn_without(forms, &counted);
         let learn_all = |folds: &[Vec<u32>]| folds.par_iter().map(|forms| learn(forms)).collect::<Vec<Fold>>();
@@ -92,14 +96,15 @@ impl Training<'_> {
                 self.progress.advance(1);
             }
         }
+        let unlisted = if counted.are_transliterations { 0.0 } else { self.keys.incompleteness() };
         drop(counted);
 
         if let Some(mut harvest) = self.harvest.and_then(|harvest| harvest.lock().ok()) {
             std::mem::take(&mut examples).into_iter().for_each(|more| harvest.append(more));
         }
         let [of_words, of_terms] = examples;
-        let (words, on_words) = of_words.train(self.progress);
-        let (terms, on_terms) = of_terms.train(self.progress);
+        let (words, on_words) = of_words.train(unlisted * UNLISTED[usize::from(self.survey.is_some())], self.progress);
+        let (terms, on_terms) = of_terms.train(0.0, self.progress);
         (Engine { knowledge, words, terms, reads_style: self.keys.has_memory() }, Accuracy { on_words, on_terms })
     }
 

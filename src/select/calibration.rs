@@ -38,6 +38,12 @@ impl Calibration {
         Self { curves: vec![fit_curve(&points(0..1)), fit_curve(&points(1..12))] }
     }
 
+    /// Raises all its log-odds.
+    pub fn raised(mut self, by: f32) -> Self {
+        self.curves.iter_mut().for_each(|weights| weights[0] += by);
+        self
+    }
+
     /// For scores sorted best first. The confidences never rise, and none is certain.
     pub fn confidences(&self, scores: &[f32]) -> Vec<f32> {
         let mut ceiling = 0.999f32;

@@ -10,6 +10,9 @@ use crate::progress::Progress;
 
 /// With fewer words that have a right candidate, trees would learn noise.
 const LEAST_WORDS: usize = 40;
+/// With fewer words whose translations are sound, the doubtful ones calibrate too, and their log-odds are too low by this.
+const LEAST_SOUND: usize = 200;
+const MISALIGNED: f32 = 0.7;
 /// Up to this many words, every one is needed both to train and to calibrate.
 const FEW_WORDS: usize = 3_000;
 
@@ -37,7 +40,9 @@ impl Examples {
     }
 
     /// Learns nothing, and gives no measure, if there is too little to learn from.
-    pub fn train(self, progress: &Progress) -> (Selector, Option<HeldOut>) {
+    ///
+    /// `unlisted` is by how many log-odds a candidate is likelier to be right than to be the lexicon's translation.
+    pub fn train(self, unlisted: f32, progress: &Progress) -> (Selector, Option<HeldOut>) {
         let mut examples = self.0;
         let solvable = examples.iter().filter(|example| example.right.contains(&true)).count();
         if solvable < LEAST_WORDS {
@@ -54,7 +59,7 @@ impl Examples {
         let (trees, rate) = if is_started { (trees / 2, CORRECTING_RATE) } else { (trees, RATE) };
         // Wrong references do the trees little harm, but would make every confidence too low.
         let sound = examples.iter().filter(|example| !example.is_doubtful).count();
-        let is_measured = |example: &Example| !example.is_doubtful || sound < LEAST_WORDS * 5;
+        let is_measured = |example: &Example| !example.is_doubtful || sound < LEAST_SOUND;
         let is_rotated = examples.iter().filter(|example| is_measured(example)).count() <= FEW_WORDS;
         // Each forest is without one part of the words. With few words, one more is without any.
         let (parts, forests) = if is_rotated { (3, 4) } else { (7, 1) };
@@ -77,6 +82,8 @@ impl Examples {
             confidence: calibration.confidences(scores).first().copied(),
         };
         let answers: Vec<Answer> = unseen.iter().map(answer).collect();
+        let doubtful = if sound < LEAST_SOUND { 1.0 - sound as f32 / binned.examples().len() as f32 } else { 0.0 };
+        let calibration = calibration.raised(unlisted + MISALIGNED * doubtful);
         let (forest, _) = forests.swap_remove(forests.len() - 1);
         (Selector { is_started, trained: Some(Trained { linear, forest, calibration }) }, Some(HeldOut::of(&answers)))
     }

@@ -7,9 +7,13 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::weights::{Tensor, Weights};
-use crate::Result;
 use crate::meaning::dense::{add, dot};
 use crate::meaning::matrix::{Inputs, Matrix};
+use crate::numeric::quick_exp;
+use crate::{Error, Result};
+
+/// The keys, and the values, that a [prompt](super::tuning) gives each layer. It lists them so, layer by layer.
+pub const PROMPT: usize = 4;
 
 /// What `config.json` says of the network.
 #[derive(Deserialize)]
@@ -22,7 +26,7 @@ pub struct Config {
 }
 
 pub struct Linear {
-    weights: Matrix,
+    pub weights: Matrix,
     bias: Vec<f32>,
 }
 
@@ -47,10 +51,10 @@ impl Linear {
     }
 }
 
-struct Norm {
-    gain: Vec<f32>,
-    bias: Vec<f32>,
-    epsilon: f32,
+pub struct Norm {
+    pub gain: Vec<f32>,
+    pub bias: Vec<f32>,
+    pub epsilon: f32,
 }
 
 impl Norm {
@@ -59,15 +63,18 @@ impl Norm {
         Ok(Self { gain: part("weight")?, bias: part("bias")?, epsilon: config.layer_norm_eps })
     }
 
-    /// Adds `change` to the states, and normalises each.
-    fn apply(&self, states: &mut [f32], change: &[f32]) {
-        add(states, 1.0, change);
-        let width = self.gain.len();
-        let shares = vec![1.0 / width as f32; width];
-        for state in states.chunks_exact_mut(width) {
-            let mean = dot(state, &shares);
-            state.iter_mut().for_each(|value| *value -= mean);
-            let inverse = 1.0 / (dot(state, state) / width as f32 + self.epsilon).sqrt();
+    /// Takes a state's mean off it, and gives the inverse of its spread.
+    pub fn centre(&self, state: &mut [f32]) -> f32 {
+        let (lanes, rest) = state.as_chunks::<8>();
+        let sums = lanes.iter().fold([0.0; 8], |sums, lanes| std::array::from_fn(|lane| sums[lane] + lanes[lane]));
+        let mean = sums.iter().chain(rest).sum::<f32>() / state.len() as f32;
+        state.iter_mut().for_each(|value| *value -= mean);
+        1.0 / (dot(state, state) / state.len() as f32 + self.epsilon).sqrt()
+    }
+
+    pub fn apply(&self, states: &mut [f32]) {
+        for state in states.chunks_exact_mut(self.gain.len()) {
+            let inverse = self.centre(state);
             for ((value, gain), bias) in state.iter_mut().zip(&self.gain).zip(&self.bias) {
                 *value = *value * inverse * gain + bias;
             }
@@ -75,15 +82,78 @@ impl Norm {
     }
 }
 
-struct Layer {
-    query: Linear,
-    key: Linear,
-    value: Linear,
-    mix: Linear,
-    after_attention: Norm,
-    up: Linear,
-    down: Linear,
-    after_all: Norm,
+/// A layer's keys and values, a row for each token.
+#[derive(Clone, Copy)]
+pub struct Attention<'a> {
+    pub keys: &'a [f32],
+    pub values: &'a [f32],
+    pub width: usize,
+    pub heads: usize,
+    /// The first of the last rows, which are the prompt's.
+    pub prompt: usize,
+}
+
+impl Attention<'_> {
+    /// Where a head's part of a row lies.
+    pub fn part(&self, row: usize, head: usize) -> Range<usize> {
+        let size = self.width / self.heads;
+        row * self.width + head * size..row * self.width + (head + 1) * size
+    }
+
+    /// The parts that a head sees for the tokens of a text.
+    pub fn seen(&self, text: &Range<usize>, head: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+        text.clone().chain(self.prompt..self.keys.len() / self.width).map(move |row| self.part(row, head))
+    }
+
+    /// Fills `shares` with a query's attention to each of the parts that it has `seen`.
+    pub fn weigh(&self, query: &[f32], seen: impl Iterator<Item = Range<usize>>, shares: &mut Vec<f32>) {
+        shares.clear();
+        shares.extend(seen.map(|part| dot(query, &self.keys[part]) / (query.len() as f32).sqrt()));
+        let greatest = shares.iter().copied().fold(f32::MIN, f32::max);
+        shares.iter_mut().for_each(|share| *share = quick_exp(*share - greatest));
+        let scale = 1.0 / shares.iter().sum::<f32>();
+        shares.iter_mut().for_each(|share| *share *= scale);
+    }
+
+    /// Replaces each row of queries by what it attends to in its text.
+    pub fn apply<'t>(&self, queries: &mut [f32], texts: impl Iterator<Item = &'t Range<usize>>) {
+        let mut shares = Vec::new();
+        for (row, text) in queries.chunks_exact_mut(self.width).zip(texts) {
+            for (head, query) in row.chunks_exact_mut(self.width / self.heads).enumerate() {
+                self.weigh(query, self.seen(text, head), &mut shares);
+                query.fill(0.0);
+                self.seen(text, head).zip(&shares).for_each(|(part, &share)| add(query, share, &self.values[part]));
+            }
+        }
+    }
+}
+
+/// What a pass leaves for the [backward](super::backward) one.
+#[derive(Default)]
+pub struct Tape {
+    /// The rows of each text.
+    pub texts: Vec<Range<usize>>,
+    /// Six for each layer: the queries, keys and values, and the inputs of the first norm, of GELU and of the second norm.
+    pub steps: Vec<Vec<f32>>,
+}
+
+impl Tape {
+    /// In the order of a prompt's.
+    pub fn keys_and_values(&self) -> impl Iterator<Item = &Vec<f32>> {
+        self.steps.as_chunks::<6>().0.iter().flat_map(|steps| &steps[1..3])
+    }
+}
+
+pub struct Layer {
+    pub query: Linear,
+    pub key: Linear,
+    pub value: Linear,
+    pub mix: Linear,
+    pub after_attention: Norm,
+    pub up: Linear,
+    pub down: Linear,
+    pub after_all: Norm,
+    pub heads: usize,
 }
 
 impl Layer {
@@ -100,36 +170,41 @@ impl Layer {
             down: Linear::read(file, &name("output.dense"), up.outputs(), Some(width))?,
             after_all: Norm::read(file, &name("output"), config)?,
             up,
+            heads: config.num_attention_heads,
         })
     }
 
-    /// The next states: of all tokens, or of the `first_only` of each text.
-    fn apply(&self, mut states: Vec<f32>, texts: &[Range<usize>], heads: usize, first_only: bool) -> Vec<f32> {
+    /// The next states: of all tokens, or of the `first_only` of each text. `note` is shown what a [`Tape`] keeps.
+    fn apply(
+        &self,
+        mut states: Vec<f32>,
+        texts: &[Range<usize>],
+        prompt: &[f32],
+        first_only: bool,
+        mut note: impl FnMut(&[f32]),
+    ) -> Vec<f32> {
         let width = self.query.outputs();
-        let mut inputs = Inputs::new(&states, width);
-        let (keys, values) = (self.key.apply(&inputs), self.value.apply(&inputs));
+        let (mut inputs, rows) = (Inputs::new(&states, width), states.len() / width);
+        let (mut keys, mut values) = (self.key.apply(&inputs), self.value.apply(&inputs));
+        keys.extend_from_slice(&prompt[..prompt.len() / 2]);
+        values.extend_from_slice(&prompt[prompt.len() / 2..]);
         if first_only {
             states = texts.iter().flat_map(|text| &states[text.start * width..][..width]).copied().collect();
             inputs = Inputs::new(&states, width);
         }
-        let (mut attended, size, mut shares) = (self.query.apply(&inputs), width / heads, Vec::new());
+        let mut attended = self.query.apply(&inputs);
+        [&attended, &keys, &values].into_iter().for_each(|all| note(all));
         let seen = texts.iter().flat_map(|text| std::iter::repeat_n(text, if first_only { 1 } else { text.len() }));
-        for (row, text) in attended.chunks_exact_mut(width).zip(seen) {
-            for (head, query) in row.chunks_exact_mut(size).enumerate() {
-                let of = |token: usize| token * width + head * size..token * width + (head + 1) * size;
-                shares.clear();
-                shares.extend(text.clone().map(|token| dot(query, &keys[of(token)]) / (size as f32).sqrt()));
-                let greatest = shares.iter().copied().fold(f32::MIN, f32::max);
-                shares.iter_mut().for_each(|share| *share = (*share - greatest).exp());
-                let total: f32 = shares.iter().sum();
-                query.fill(0.0);
-                text.clone().zip(&shares).for_each(|(token, share)| add(query, share / total, &values[of(token)]));
-            }
-        }
-        self.after_attention.apply(&mut states, &self.mix.apply(&Inputs::new(&attended, width)));
+        Attention { keys: &keys, values: &values, width, heads: self.heads, prompt: rows }.apply(&mut attended, seen);
+        add(&mut states, 1.0, &self.mix.apply(&Inputs::new(&attended, width)));
+        note(&states);
+        self.after_attention.apply(&mut states);
         let mut inner = self.up.apply(&Inputs::new(&states, width));
+        note(&inner);
         gelu(&mut inner);
-        self.after_all.apply(&mut states, &self.down.apply(&Inputs::new(&inner, self.up.outputs())));
+        add(&mut states, 1.0, &self.down.apply(&Inputs::new(&inner, self.up.outputs())));
+        note(&states);
+        self.after_all.apply(&mut states);
         states
     }
 }
@@ -152,12 +227,13 @@ pub struct Bert {
     /// Each with the first segment's embedding added.
     positions: Vec<f32>,
     norm: Norm,
-    layers: Vec<Layer>,
-    heads: usize,
+    pub layers: Vec<Layer>,
+    /// Whether a text's vector is the last state of its first token, rather than the mean of all.
+    pub by_first: bool,
 }
 
 impl Bert {
-    pub fn read(file: Weights, config: &Config) -> Result<Self> {
+    pub fn read(file: Weights, config: &Config, by_first: bool) -> Result<Self> {
         let width = config.hidden_size;
         let segment = file.read("embeddings.token_type_embeddings.weight", width)?;
         let mut positions = file.read("embeddings.position_embeddings.weight", width)?;
@@ -168,13 +244,21 @@ impl Bert {
             positions,
             norm: Norm::read(&file, "embeddings", config)?,
             layers: layers.collect::<Result<_>>()?,
-            heads: config.num_attention_heads,
+            by_first,
             file,
         })
     }
 
-    /// For each text, the last state of its first token if `by_first`, or else the mean of all. None may be empty.
-    pub fn pooled(&self, texts: &[Vec<u32>], by_first: bool) -> Result<Vec<f32>> {
+    pub fn width(&self) -> usize {
+        self.tokens.width
+    }
+
+    /// Each text's vector. No text may be empty; the prompt may be.
+    pub fn pooled(&self, texts: &[Vec<u32>], prompt: &[f32], mut tape: Option<&mut Tape>) -> Result<Vec<f32>> {
+        let each = if prompt.is_empty() { 0 } else { 2 * PROMPT * self.width() };
+        if prompt.len() != each * self.layers.len() {
+            return Err(Error::Invalid("the model's prompt does not fit its encoder".into()));
+        }
         let (width, mut states, mut positions, mut spans) = (self.tokens.width, Vec::new(), Vec::new(), Vec::new());
         for text in texts {
             let first = states.len() / width;
@@ -184,17 +268,28 @@ impl Bert {
             }
             spans.push(first..states.len() / width);
         }
-        self.norm.apply(&mut states, &positions);
-        for (layer, count) in self.layers.iter().zip(1..) {
-            states = layer.apply(states, &spans, self.heads, by_first && count == self.layers.len());
+        add(&mut states, 1.0, &positions);
+        self.norm.apply(&mut states);
+        let is_cut = self.by_first && tape.is_none();
+        for (at, layer) in self.layers.iter().enumerate() {
+            let note = |step: &[f32]| tape.iter_mut().for_each(|tape| tape.steps.push(step.to_vec()));
+            states =
+                layer.apply(states, &spans, &prompt[at * each..][..each], is_cut && at + 1 == self.layers.len(), note);
         }
-        if by_first {
+        if is_cut {
             return Ok(states);
         }
         let mut means = vec![0.0; texts.len() * width];
-        for (mean, span) in means.chunks_exact_mut(width).zip(spans) {
-            span.clone().for_each(|token| add(mean, 1.0 / span.len() as f32, &states[token * width..]));
+        for (mean, span) in means.chunks_exact_mut(width).zip(&spans) {
+            let tokens = self.pooled_tokens(span);
+            tokens.clone().for_each(|token| add(mean, 1.0 / tokens.len() as f32, &states[token * width..]));
         }
+        tape.into_iter().for_each(|tape| tape.texts.clone_from(&spans));
         Ok(means)
+    }
+
+    /// Those of a text whose mean is its vector.
+    pub fn pooled_tokens(&self, text: &Range<usize>) -> Range<usize> {
+        if self.by_first { text.start..text.start + 1 } else { text.clone() }
     }
 }

@@ -7,8 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::hub::Repository;
 use super::network::{BATCH, Network};
+use super::tuning::Tuning;
 use super::{Pin, kept};
 use crate::meaning::dense::Dense;
+use crate::meaning::lesson::Lesson;
 use crate::progress::Progress;
 use crate::store::hash;
 use crate::{Error, Result};
@@ -41,12 +43,15 @@ impl Encoder {
         let (folder, cure) = match (given, &pin.revision) {
             (Some(folder), _) => (folder, String::new()),
             (None, None) => (pin.name.clone().into(), String::new()),
-            (None, Some(commit)) => {
-                (Repository::new(&pin.name)?.snapshot(commit), format!("get it with `analogon neighbours fetch {pin}`, or "))
-            }
+            (None, Some(commit)) => (
+                Repository::new(&pin.name)?.snapshot(commit),
+                format!("get it with `analogon neighbours fetch {pin}`, or "),
+            ),
         };
         let refusal = |problem: String| {
-            Error::Invalid(format!("the model needs the encoder {pin}, but {problem}; {cure}set {OVERRIDE} to its folder"))
+            Error::Invalid(format!(
+                "the model needs the encoder {pin}, but {problem}; {cure}set {OVERRIDE} to its folder"
+            ))
         };
         if !folder.is_dir() {
             return Err(refusal(format!("there is no folder {}", folder.display())));
@@ -67,34 +72,55 @@ impl Encoder {
         self.0.words()
     }
 
-    pub fn embed(&self, keys: &[String]) -> Result<Dense> {
-        self.embed_texts(&keys.iter().map(|key| self.0.best_known(key)).collect::<Result<Vec<_>>>()?)
+    fn best_known(&self, keys: &[String]) -> Result<Vec<String>> {
+        keys.iter().map(|key| self.0.best_known(key)).collect()
     }
 
-    fn embed_texts(&self, texts: &[String]) -> Result<Dense> {
-        Ok(Dense { width: self.width(), values: self.0.embed(texts)? })
+    pub fn embed(&self, keys: &[String], prompt: &[f32]) -> Result<Dense> {
+        Ok(Dense { width: self.width(), values: self.0.embed(&self.best_known(keys)?, prompt)? })
     }
 
-    /// The direction of each key's vector, on all threads and through the cache.
-    pub fn embed_all(&self, keys: &[String], progress: &Progress) -> Result<Vec<Vec<i8>>> {
-        let texts: Vec<String> = keys.par_iter().map(|key| self.0.best_known(key)).collect::<Result<_>>()?;
+    /// A prompt for the language of some keys: those of the `lesson`, if there is one.
+    pub fn prompt(&self, keys: &[String], lesson: Option<&Lesson>, progress: &Progress) -> Result<Vec<f32>> {
+        let words = self.best_known(keys)?;
+        let mut tuning = Tuning::start(&self.0, &words)?;
+        lesson.map(|lesson| tuning.train(&words, lesson, progress)).transpose()?;
+        Ok(tuning.prompt)
+    }
+
+    fn directions(&self, texts: &[String], prompt: &[f32], progress: &Progress) -> Result<Vec<Vec<i8>>> {
+        let embed = |batch: &[String]| {
+            let vectors = self.0.embed(batch, prompt)?;
+            progress.advance(batch.len());
+            Ok(vectors.chunks_exact(self.width()).map(kept::direction).collect())
+        };
+        Ok(texts.par_chunks(BATCH).map(embed).collect::<Result<Vec<Vec<_>>>>()?.concat())
+    }
+
+    /// The direction of each key's vector, on all threads.
+    pub fn embed_all(&self, keys: &[String], prompt: &[f32], progress: &Progress) -> Result<Vec<Vec<i8>>> {
+        progress.stage(format!("Embedding {} source words", keys.len()), keys.len());
+        self.directions(&self.best_known(keys)?, prompt, progress)
+    }
+
+    /// The same with no prompt, and so through the cache.
+    pub fn embed_kept(&self, keys: &[String], progress: &Progress) -> Result<Vec<Vec<i8>>> {
+        let texts = self.best_known(keys)?;
         let key = |text: &String| hash(text.as_bytes());
-        let path = crate::cache::folder().map(|folder| folder.join(format!("encoded-{:016x}.vectors", self.0.checksum)));
+        let path =
+            crate::cache::folder().map(|folder| folder.join(format!("encoded-{:016x}.vectors", self.0.checksum)));
         let mut missing: FxHashSet<u64> = texts.iter().map(key).collect();
         let read = |path: &PathBuf| kept::read(path, self.width(), |word| missing.contains(&word));
         let mut found = path.as_ref().map(read).unwrap_or_default();
         let is_due = |text: &&String| !found.contains_key(&key(text)) && missing.remove(&key(text));
         let due: Vec<String> = texts.iter().filter(is_due).cloned().collect();
 
-        progress.stage(format!("Embedding {} words", due.len()), due.len());
+        progress.stage(format!("Embedding {} target words", due.len()), due.len());
         for some in due.chunks(CHECKPOINT) {
-            let embed = |batch: &[String]| {
-                let vectors = self.embed_texts(batch)?;
-                progress.advance(batch.len());
-                Ok(batch.iter().map(key).zip(vectors.rows().map(kept::direction)).collect())
+            let new: Vec<_> = some.iter().map(key).zip(self.directions(some, &[], progress)?).collect();
+            let keep = |path: &PathBuf| {
+                crate::cache::create(path.parent()?).and_then(|()| kept::append(path, self.width(), &new)).err()
             };
-            let new = some.par_chunks(BATCH).map(embed).collect::<Result<Vec<Vec<_>>>>()?.concat();
-            let keep = |path: &PathBuf| crate::cache::create(path.parent()?).and_then(|()| kept::append(path, self.width(), &new)).err();
             if let Some(error) = path.as_ref().and_then(keep) {
                 tracing::warn!("the vectors are not kept for the next build ({error}); set ANALOGON_CACHE_DIR");
             }

@@ -2,6 +2,7 @@
 
 use super::Pin;
 use crate::meaning::dense::Dense;
+use crate::meaning::lesson::Lesson;
 use crate::progress::Progress;
 use crate::{Error, Result};
 
@@ -31,11 +32,19 @@ impl Encoder {
         match *self {}
     }
 
-    pub fn embed(&self, _: &[String]) -> Result<Dense> {
+    pub fn embed(&self, _: &[String], _: &[f32]) -> Result<Dense> {
         match *self {}
     }
 
-    pub fn embed_all(&self, _: &[String], _: &Progress) -> Result<Vec<Vec<i8>>> {
+    pub fn prompt(&self, _: &[String], _: Option<&Lesson>, _: &Progress) -> Result<Vec<f32>> {
+        match *self {}
+    }
+
+    pub fn embed_kept(&self, _: &[String], _: &Progress) -> Result<Vec<Vec<i8>>> {
+        match *self {}
+    }
+
+    pub fn embed_all(&self, _: &[String], _: &[f32], _: &Progress) -> Result<Vec<Vec<i8>>> {
         match *self {}
     }
 }

@@ -4,11 +4,13 @@
 
 cfg_select! {
     feature = "encoder" => {
+        mod backward;
         mod bert;
         mod hub;
         mod kept;
         mod loaded;
         mod network;
+        mod tuning;
         mod weights;
         pub use loaded::Encoder;
     }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tokenizers::Tokenizer;
 
-use super::bert::{Bert, Config, Linear};
+use super::bert::{Bert, Config, Linear, Tape};
 use super::weights::Weights;
 use crate::meaning::dense::normalise;
 use crate::meaning::matrix::Inputs;
@@ -45,7 +45,8 @@ impl Layout {
             return Err(Error::file(folder, format!("has no {MODULES}, so it is no sentence-transformers model")));
         }
         let modules: Vec<Module> = json(&path)?;
-        if !modules.iter().flat_map(|module| module.path.components()).all(|part| matches!(part, Component::Normal(_))) {
+        if !modules.iter().flat_map(|module| module.path.components()).all(|part| matches!(part, Component::Normal(_)))
+        {
             return Err(Error::file(&path, "names a module outside the model's folder"));
         }
         let kinds: Vec<&str> = modules.iter().filter_map(|module| module.r#type.rsplit('.').next()).collect();
@@ -91,7 +92,10 @@ pub fn config(folder: &Path, layout: &Layout) -> Result<Config> {
     let positions = stated["position_embedding_type"].as_str().unwrap_or("absolute");
     if stated["model_type"] != "bert" || positions != "absolute" {
         let kind = &stated["model_type"];
-        return Err(Error::file(&path, format!("the model is of the type {kind}; only plain BERT models, such as LaBSE, can be run")));
+        return Err(Error::file(
+            &path,
+            format!("the model is of the type {kind}; only plain BERT models, such as LaBSE, can be run"),
+        ));
     }
     let config: Config = json(&path)?;
     if config.hidden_act != "gelu" || config.hidden_size.checked_rem(config.num_attention_heads) != Some(0) {
@@ -102,11 +106,9 @@ pub fn config(folder: &Path, layout: &Layout) -> Result<Config> {
 
 pub struct Network {
     tokenizer: Tokenizer,
-    bert: Bert,
-    hidden: usize,
-    by_first: bool,
+    pub bert: Bert,
     /// A last layer, and whether a tanh follows it.
-    dense: Option<(Linear, bool)>,
+    pub dense: Option<(Linear, bool)>,
     pub checksum: u64,
 }
 
@@ -115,7 +117,8 @@ impl Network {
         let layout = Layout::of(folder)?;
         let (config, transformer) = (config(folder, &layout)?, folder.join(&layout.transformer));
         let by_first = pools_by_first(&folder.join(&layout.pooling).join(CONFIG))?;
-        let dense = layout.dense.as_ref().map(|dense| read_dense(&folder.join(dense), config.hidden_size)).transpose()?;
+        let dense =
+            layout.dense.as_ref().map(|dense| read_dense(&folder.join(dense), config.hidden_size)).transpose()?;
         let read_tokenizer = || {
             let path = transformer.join(TOKENIZER);
             let bytes = std::fs::read(&path).map_err(Error::io(&path))?;
@@ -123,14 +126,15 @@ impl Network {
             tokenizer.with_padding(None).with_truncation(None).map_err(|problem| Error::file(&path, problem))?;
             Ok::<_, Error>(tokenizer)
         };
-        let read_bert = || Bert::read(Weights::open(&transformer.join(WEIGHTS))?, &config);
-        let (checksum, (tokenizer, bert)) = rayon::join(|| layout.checksum(folder), || rayon::join(read_tokenizer, read_bert));
-        Ok(Self { tokenizer: tokenizer?, bert: bert?, hidden: config.hidden_size, by_first, dense, checksum: checksum? })
+        let read_bert = || Bert::read(Weights::open(&transformer.join(WEIGHTS))?, &config, by_first);
+        let (checksum, (tokenizer, bert)) =
+            rayon::join(|| layout.checksum(folder), || rayon::join(read_tokenizer, read_bert));
+        Ok(Self { tokenizer: tokenizer?, bert: bert?, dense, checksum: checksum? })
     }
 
     /// The numbers in a vector.
     pub fn width(&self) -> usize {
-        self.dense.as_ref().map_or(self.hidden, |(dense, _)| dense.outputs())
+        self.dense.as_ref().map_or(self.bert.width(), |(dense, _)| dense.outputs())
     }
 
     /// The tokens that are whole words, in the order of their numbers. SentencePiece marks a word's start.
@@ -147,13 +151,15 @@ impl Network {
         let mut letters = key.chars();
         let capitalised: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
         let tokens = self.tokens(&capitalised)?;
-        let is_unknown = UNKNOWN.iter().filter_map(|name| self.tokenizer.token_to_id(name)).any(|id| tokens.contains(&id));
+        let is_unknown =
+            UNKNOWN.iter().filter_map(|name| self.tokenizer.token_to_id(name)).any(|id| tokens.contains(&id));
         Ok(if !is_unknown && tokens.len() < self.tokens(key)?.len() { capitalised } else { key.into() })
     }
 
     fn tokens(&self, text: &str) -> Result<Vec<u32>> {
         let encoded = self.tokenizer.encode_fast(text, true);
-        let encoded = encoded.map_err(|problem| Error::Invalid(format!("the encoder's tokenizer failed: {problem}")))?;
+        let encoded =
+            encoded.map_err(|problem| Error::Invalid(format!("the encoder's tokenizer failed: {problem}")))?;
         let mut tokens = encoded.get_ids().to_vec();
         let last = tokens.pop().ok_or_else(|| Error::Invalid("the encoder's tokenizer gave no token".into()))?;
         tokens.truncate(LONGEST - 1);
@@ -162,26 +168,30 @@ impl Network {
     }
 
     /// The texts' vectors, end to end and of length 1. Each is the same whatever it is asked with.
-    pub fn embed(&self, texts: &[String]) -> Result<Vec<f32>> {
-        let mut all = Vec::with_capacity(texts.len() * self.width());
-        for batch in texts.chunks(BATCH) {
-            let tokens: Vec<Vec<u32>> = batch.iter().map(|text| self.tokens(text)).collect::<Result<_>>()?;
-            let mut vectors = self.bert.pooled(&tokens, self.by_first)?;
-            if let Some((dense, has_tanh)) = &self.dense {
-                vectors = dense.apply(&Inputs::new(&vectors, self.hidden));
-                vectors.iter_mut().filter(|_| *has_tanh).for_each(|value| *value = value.tanh());
-            }
-            all.extend(vectors);
-        }
+    pub fn embed(&self, texts: &[String], prompt: &[f32]) -> Result<Vec<f32>> {
+        let mut all =
+            texts.chunks(BATCH).map(|batch| self.pass(batch, prompt, None)).collect::<Result<Vec<_>>>()?.concat();
         all.chunks_exact_mut(self.width()).for_each(normalise);
         Ok(all)
+    }
+
+    /// The vectors of one batch, at their own lengths.
+    pub fn pass(&self, texts: &[String], prompt: &[f32], tape: Option<&mut Tape>) -> Result<Vec<f32>> {
+        let tokens: Vec<Vec<u32>> = texts.iter().map(|text| self.tokens(text)).collect::<Result<_>>()?;
+        let mut vectors = self.bert.pooled(&tokens, prompt, tape)?;
+        if let Some((dense, has_tanh)) = &self.dense {
+            vectors = dense.apply(&Inputs::new(&vectors, self.bert.width()));
+            vectors.iter_mut().filter(|_| *has_tanh).for_each(|value| *value = value.tanh());
+        }
+        Ok(vectors)
     }
 }
 
 /// Whether a text's vector is its first token's state, rather than the mean of all.
 fn pools_by_first(path: &Path) -> Result<bool> {
     let settings: serde_json::Map<String, serde_json::Value> = json(path)?;
-    let switched = settings.iter().filter(|(_, is_on)| **is_on == true).filter_map(|(name, _)| name.strip_prefix("pooling_mode_"));
+    let switched =
+        settings.iter().filter(|(_, is_on)| **is_on == true).filter_map(|(name, _)| name.strip_prefix("pooling_mode_"));
     let named = settings.get("pooling_mode").and_then(|mode| mode.as_str());
     match switched.chain(named).collect::<Vec<_>>()[..] {
         ["cls_token" | "cls"] => Ok(true),
