@@ -41,9 +41,10 @@ impl Lesson<'_> {
         (0..EPOCHS).flat_map(epoch).take(READ).collect()
     }
 
-    /// For the vectors of some examples, the direction that makes their translations likelier.
-    pub fn pull(&self, examples: &[usize], vectors: &Dense) -> Dense {
-        let (Self { targets, handicaps, .. }, mut pulls) = (self, Dense::zeros(vectors.len(), vectors.width));
+    /// For the vectors of some examples: the log-likelihood of their translations, and the directions that raise it.
+    pub fn judge(&self, examples: &[usize], vectors: &Dense) -> (f32, Dense) {
+        let Self { targets, handicaps, .. } = self;
+        let (mut likelihood, mut pulls) = (0.0, Dense::zeros(vectors.len(), vectors.width));
         for (at, (&example, nearest)) in examples.iter().zip(targets.nearest(vectors, handicaps, RIVALS)).enumerate() {
             let Example { word, translations, .. } = &self.examples[example];
             let right: Vec<u32> = translations.iter().filter_map(|text| targets.find(text)).collect();
@@ -57,11 +58,29 @@ impl Lesson<'_> {
             let total = log_sum(scores.iter().copied());
             let shares: Vec<f32> = scores.iter().map(|score| (score - total).exp()).collect();
             let rightly: f32 = shares[..right.len()].iter().sum();
+            likelihood += (rightly + HOPELESS).ln();
             for (place, (vector, share)) in all.rows().zip(shares).enumerate() {
                 let error = share * (f32::from(place < right.len()) - rightly) / (rightly + HOPELESS);
                 add(pulls.row_mut(at), SHARPNESS * error, vector);
             }
         }
-        pulls
+        (likelihood, pulls)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::symbols;
+
+    #[test]
+    fn a_word_is_pulled_to_its_translation_and_from_its_rivals_but_not_from_itself() {
+        let words = ["cat", "chat", "talk"].map(symbols);
+        let axes = Dense { width: 3, values: vec![1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0] };
+        let targets = Vectors::new(words.iter().collect(), 3, |some| axes.select(some));
+        let examples = [Example { word: symbols("chat"), translations: vec![symbols("cat")], weight: 1.0 }];
+        let lesson = Lesson { examples: &examples, targets, handicaps: vec![0.0; 3] };
+        let pull = lesson.judge(&[0], &Dense { width: 3, values: vec![0.5, 0.6, 0.6] }).1.values;
+        assert!(pull[0] > 1.0 && pull[1] == 0.0 && pull[2] < -1.0, "{pull:?}");
     }
 }

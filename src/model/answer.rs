@@ -77,10 +77,8 @@ impl Model {
                 let clauses = text::clauses(&text);
                 let is_divided = clauses.first().is_some_and(|first| first.len() < text.len())
                     && barest.is_none_or(|reading| !reading.is_within_one_of(&clauses));
-                let candidates = match is_divided {
-                    true => self.by_clauses(&text, &clauses, options, deadline),
-                    false => infer(options, false),
-                };
+                let divided = is_divided.then(|| self.by_clauses(&text, &clauses, options, deadline));
+                let candidates = divided.filter(|found| !found.is_empty()).unwrap_or_else(|| infer(options, false));
                 partial = deadline.passed();
                 (Status::Inferred, candidates)
             }

@@ -24,7 +24,7 @@ use crate::store::{Stored, hash, mix, stored};
 use crate::text::Symbol;
 
 /// Raise it when something learned changes its meaning, though its fields and the features' names stay the same.
-const REVISION: u64 = 1;
+const REVISION: u64 = 2;
 /// A glossary's term overrules the memory if fewer than this share of the messages that have it use its translation.
 const IN_USE: f32 = 0.3;
 /// The most tokens of a term that is looked for in the memory.

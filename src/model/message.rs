@@ -3,24 +3,27 @@
 use std::ops::Range;
 
 use super::Model;
-use crate::translation::{Candidate, Evidence, Method, Pair};
+use crate::text::Mask;
+use crate::translation::{Candidate, Method, Pair};
 use crate::{Deadline, Options};
 
 /// The chance that a clause reads in a message as it does alone.
 const AS_ALONE: f32 = 0.9;
+/// The most candidates for a message.
+const WAYS: usize = 48;
 
 /// Whether a mark is as wide as an ideograph, and so brings its own room.
 fn is_wide(mark: char) -> bool {
     matches!(mark, '\u{3000}'..='\u{303f}' | '\u{ff01}'..='\u{ff20}')
 }
 
-fn append(message: &mut String, between: &str, clause: &str) {
-    let is_roomy = between == " " && clause.starts_with(is_wide) || message.ends_with(is_wide);
-    *message += if is_roomy { between.trim_start() } else { between };
-    *message += clause;
+fn joined(start: &str, between: &str, clause: &str) -> String {
+    let is_roomy = between == " " && clause.starts_with(is_wide) || start.ends_with(is_wide);
+    [start, if is_roomy { between.trim_start() } else { between }, clause].concat()
 }
 
 impl Model {
+    /// Empty if a clause has no candidate that can stand beside the others.
     pub(super) fn by_clauses(
         &self,
         text: &str,
@@ -28,6 +31,7 @@ impl Model {
         options: &Options,
         deadline: &Deadline,
     ) -> Vec<Candidate> {
+        let options = &Options { top: options.top.min(WAYS), ..*options };
         let (mut messages, mut done) = (vec![Candidate::new("", 1.0, Method::Phrase)], 0);
         for clause in clauses {
             let (between, source) = (&text[done..clause.start], &text[clause.clone()]);
@@ -38,21 +42,22 @@ impl Model {
             ways.sort_by(|a, b| (b.0.confidence * b.1.confidence).total_cmp(&(a.0.confidence * a.1.confidence)));
             let extend = |&(start, next): &(&Candidate, &Candidate)| {
                 let mut message = if clauses.len() == 1 { next.clone() } else { start.clone() };
-                message.text.clone_from(&start.text);
-                append(&mut message.text, between, &next.text);
+                message.text = joined(&start.text, between, &next.text);
                 message.confidence = AS_ALONE * start.confidence * next.confidence;
                 if clauses.len() > 1 {
-                    message.origin = message.origin.or(next.origin.clone());
-                    let Evidence { parts, entries, .. } = &mut message.evidence;
                     let pair = || Pair::new(&self.casings.source.key(source), &self.casings.target.key(&next.text));
-                    parts.extend(options.explain.then(pair));
-                    entries.extend_from_slice(&next.evidence.entries);
+                    message.evidence.parts.extend(options.explain.then(pair));
+                    message.evidence.entries.extend_from_slice(&next.evidence.entries);
+                    message.origin = message.origin.or_else(|| next.origin.clone());
                 }
                 message
             };
             (messages, done) = (ways.iter().take(options.top).map(extend).collect(), clause.end);
         }
-        messages.iter_mut().for_each(|message| append(&mut message.text, &text[done..], ""));
+        messages.iter_mut().for_each(|message| message.text = joined(&message.text, &text[done..], ""));
+        // An entry may number its placeholders, and the numbers are others in a longer message.
+        let mask = Mask::of(text);
+        messages.retain(|message| !mask.is_broken_by(&Mask::of(&message.text)));
         messages
     }
 }

@@ -122,3 +122,34 @@ fn a_named_encoder_is_downloaded_once_and_only_when_asked() {
     assert!(run("translate --model fr.model pomme", "0").1.contains(&fetch));
     assert!(run(&fetch, "0").0 && run("translate --model fr.model pomme", "1").0);
 }
+
+#[test]
+fn a_tuned_encoder_reads_new_words_as_it_read_the_lexicon_on_any_number_of_threads() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let words: Vec<[String; 2]> =
+        (0..320).map(|_| [(); 2].map(|()| (0..7).map(|_| random.lowercase()).collect())).collect();
+    let (known, new) = words.split_at(300);
+    let lexicon: String = known.iter().map(|pair| pair.join("\t") + "\n").collect();
+    let vocabulary: String = words.iter().map(|[_, target]| format!("{target}\n")).collect();
+    let folder = Folder::with(&[("fr.tsv", &lexicon), ("en.txt", &vocabulary)]);
+    write_encoder(&folder.path("tiny"), &Vec::from_iter(words.iter().map(|[a, b]| [&a[..], b])), false);
+    let [one, three] = [1, 3].map(|threads| {
+        let said = folder
+            .command(&format!("{BUILD} --vocabulary en.txt --encoder tiny --threads {threads}"))
+            .output()
+            .unwrap();
+        (
+            std::fs::read(folder.path("fr.model")).unwrap(),
+            String::from_utf8([said.stdout, said.stderr].concat()).unwrap(),
+        )
+    });
+    assert!(one.0 == three.0);
+    // The words that it was tuned on are not also held out.
+    let held_out = one.1.split_once(" held-out words").and_then(|(before, _)| before.rsplit(' ').next()?.parse().ok());
+    assert!(held_out.is_some_and(|words: usize| (120..180).contains(&words)), "{}", one.1);
+
+    let asked: Vec<&str> = new.iter().map(|[source, _]| &source[..]).collect();
+    let found = folder.ok(&format!("translate --model fr.model --top 1 {}", asked.join(" ")));
+    let right = found.lines().zip(new).filter(|(line, pair)| line.starts_with(&pair.join("\t"))).count();
+    assert!(right >= 17, "{found}");
+}

@@ -164,3 +164,45 @@ fn no_candidate_leaves_a_quotation_open() {
         assert_eq!(text.matches('«').count(), text.matches('»').count(), "{text}");
     }
 }
+
+#[test]
+fn a_message_is_translated_clause_by_clause() {
+    for (asked, expected) in [
+        ("Folder: Copy message", "Ordner : Nachricht kopieren"),
+        ("Copy folder. Delete message?", "Ordner kopieren. Nachricht löschen?"),
+        ("<br><b>Delete folder:</b> %s<br>", "<br><b>Ordner löschen :</b> %s<br>"),
+        ("Copy folder (delete %s)", "Ordner kopieren (%s löschen)"),
+        ("Message: %d:1", "Nachricht : %d:1"),
+    ] {
+        let found = first(&MESSAGES, asked);
+        assert_eq!((&found.text[..], found.confidence < 1.0), (expected, true));
+    }
+    let parts = first(&MESSAGES, "Copy folder. Delete message?").evidence.parts;
+    assert_eq!(Vec::from_iter(parts.iter().map(|pair| &pair.target[..])), ["ordner kopieren.", "nachricht löschen?"]);
+}
+
+#[test]
+fn a_clause_s_numbered_placeholders_are_not_mixed_with_the_others() {
+    let found = texts(&MESSAGES, "Copy %s. Delete %s from %s");
+    assert!(!found.is_empty() && found.iter().all(|text| spans(text) == ["%s"; 3]), "{found:?}");
+}
+
+#[test]
+fn notation_beside_a_placeholder_stays_whole() {
+    for (asked, kept) in [
+        ("Copy folder %d:%d", "%d:%d"),
+        ("Copy 0x%04x folder", "0x%04x"),
+        ("Copy folder %d × %d", "×"),
+        ("+++ %s folder", "+++ %s"),
+        ("Copy <b>folder</b> %s message", "%s Nachricht"),
+    ] {
+        assert!(first(&MESSAGES, asked).text.contains(kept), "{:#?}", first(&MESSAGES, asked));
+    }
+}
+
+#[test]
+fn a_shortcut_in_a_menu_path_is_not_learned_as_a_letter() {
+    let pairs = "/Help/_Translator Information=/Pomoc/Inform_acje o tłumaczach, Plugin=Wtyczka";
+    let found = texts(&build(lexicon(pairs), "en", "pl"), "Plugin Information");
+    assert!(found.iter().all(|text| !text.contains('_')), "{found:?}");
+}

@@ -152,3 +152,22 @@ fn a_memory_is_certain_of_other_marks_only_as_far_as_it_is_consistent() {
     assert_eq!(confidences("anlegen"), [1.0, 1.0]);
     assert!(matches!(confidences("erstellen"), [1.0, 0.5..0.7]));
 }
+
+#[test]
+fn a_glossarys_label_does_not_bind_a_preposition() {
+    let mut memory = memory();
+    for (at, noun) in lexicon(NOUNS).entries.iter().enumerate() {
+        for verb in lexicon(VERBS).entries.iter().skip(at % 3).step_by(2) {
+            let (asked, [noun, verb]) = (format!("{} {}", verb.source, noun.source), [&noun.target, &verb.target]);
+            for (start, translation) in [
+                ("Unable to", format!("Kann {noun} nicht {verb}")),
+                ("Click to", format!("Klicken, um {noun} zu {verb}")),
+                ("Time to", format!("Jetzt {noun} {verb}")),
+            ] {
+                memory.lexicon.entries.push(Entry::new(&format!("{start} {}", asked.to_lowercase()), &translation));
+            }
+        }
+    }
+    let model = from(vec![glossary(vec![Entry::new("To", "Empfänger")]), memory]);
+    assert_firsts(&model, "To=Empfänger, Unable to copy folder=Kann Ordner nicht kopieren");
+}

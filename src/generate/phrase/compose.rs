@@ -12,7 +12,7 @@ use crate::generate::reason::Reason;
 use crate::generate::{Binding, Generator, Gloss, Pool, Query};
 use crate::search::Dictionary;
 use crate::store::stored;
-use crate::text::{self, HYPHEN, SPACE, Symbol, is_placeholder};
+use crate::text::{self, HYPHEN, SPACE, Symbol, is_digit, is_placeholder};
 use crate::translation::{Method, Pair};
 
 /// The search is wide for the whole term, and for a single token, whose forms are many.
@@ -106,9 +106,19 @@ impl<'a> Composer<'a> {
         self.query.bindings.iter().find(|binding| binding.form.is_some() && binding.symbols.contains(&start))
     }
 
+    /// Whether the token `at` and the one before it are a figure and a placeholder that touch, as in `0x%04x`.
+    pub fn is_notation(&self, at: usize) -> bool {
+        let has = |kind: fn(Symbol) -> bool| self.texts[at - 1..=at].iter().any(|text| kind(text[0]));
+        has(is_placeholder) && has(is_digit) && !self.key(&(at - 1..at + 1)).contains(&SPACE)
+    }
+
     /// Whether a span takes part of a hyphenated word, such as *COVID-19*, together with something else.
     fn splits_word(&self, span: &Range<usize>) -> bool {
-        let is_inside = |at: usize| at > 0 && at < self.texts.len() && self.texts[at - 1..=at].contains(&&[HYPHEN][..]);
+        let is_inside = |at: usize| {
+            at > 0
+                && at < self.texts.len()
+                && (self.texts[at - 1..=at].contains(&&[HYPHEN][..]) || self.is_notation(at))
+        };
         (is_inside(span.start) || is_inside(span.end)) && !(span.start + 1..span.end).all(is_inside)
     }
 

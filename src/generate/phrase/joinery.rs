@@ -47,7 +47,8 @@ impl Composer<'_> {
             let is_punctuation = |text: &&[Symbol]| {
                 text.iter().all(|&symbol| u8::try_from(symbol).is_ok_and(|byte| !byte.is_ascii_alphanumeric()))
             };
-            let is_fixed = keeps_order || self.texts[middle - 1..=middle].iter().any(is_punctuation);
+            let is_fixed =
+                keeps_order || self.is_notation(middle) || self.texts[middle - 1..=middle].iter().any(is_punctuation);
             for fillers in self.fillers(&[span.start..middle, middle..span.end], 0) {
                 let slack = self.chart.slack(fillers) - least_cost;
                 if slack <= 0.0 {

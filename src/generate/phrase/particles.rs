@@ -120,3 +120,35 @@ impl Expected {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::split;
+    use crate::search::Dictionary;
+    use crate::text::symbols;
+
+    #[test]
+    fn an_ending_calls_for_a_word_that_no_link_shows() {
+        let pair = |(verb, noun): (char, char), ending, particle| {
+            [format!("{verb}ab{ending} {noun}cd"), format!("{noun}ox {particle}{verb}yz")].map(|side| symbols(&side))
+        };
+        let both = ('a'..'i').flat_map(|verb| ('k'..'s').map(move |noun| (verb, noun)));
+        let pairs: Vec<_> = both.flat_map(|both| [pair(both, "", ""), pair(both, "ing", "wird ")]).collect();
+        let dictionary =
+            Dictionary::new(pairs.iter().map(|[source, target]| (&source[..], &target[..], 1.0)).collect());
+        let corpus = Corpus::new(&dictionary, dictionary.ids());
+        let particles = Particles::learn(&corpus, &Links::count(&corpus));
+        let with = particles.mark(corpus.targets.number(&symbols("wird")));
+        let gain = |source: &str| {
+            let expected = particles.expected(&split(&symbols(source)));
+            expected.costs(with).iter().sum::<f32>() - expected.costs(0).iter().sum::<f32>()
+        };
+        assert!(
+            gain("moving files") > 0.5 && gain("zab files") < -0.5,
+            "{}, {}",
+            gain("moving files"),
+            gain("zab files")
+        );
+    }
+}

@@ -34,9 +34,6 @@ pub struct Backward<'a> {
 
 impl<'a> Backward<'a> {
     pub fn of(bert: &'a Bert) -> Self {
-        let reverse = |Layer { query, key, value, mix, up, down, .. }: &Layer| {
-            [query, key, value, mix, up, down].map(Reversed::of)
-        };
         Self { bert, layers: bert.layers.par_iter().map(reverse).collect() }
     }
 
@@ -50,25 +47,37 @@ impl<'a> Backward<'a> {
                 .clone()
                 .for_each(|token| add(&mut states[token * width..][..width], 1.0 / tokens.len() as f32, pooled));
         }
-        let mut prompt = Vec::new();
-        for ((layer, reversed), taped) in self.bert.layers.iter().zip(&self.layers).zip(steps.as_chunks().0).rev() {
-            let ([query, key, value, mix, up, down], [queries, keys, values, attended, inner, all]) = (reversed, taped);
-            through_norm(&layer.after_all, all, &mut states);
-            let mut widened = down.apply(&states);
-            through_gelu(inner, &mut widened);
-            add(&mut states, 1.0, &up.apply(&widened));
-            through_norm(&layer.after_attention, attended, &mut states);
-
-            let attention = Attention { keys, values, width, heads: layer.heads, prompt: states.len() / width };
-            let [queries, keys, values] = through_attention(&attention, texts, queries, &mix.apply(&states));
-            prompt.push([&keys[states.len()..], &values[states.len()..]].concat());
-            for (reversed, gradient) in [(query, queries), (key, keys), (value, values)] {
-                let earlier = reversed.apply(&gradient[..states.len()]);
-                add(&mut states, 1.0, &earlier);
-            }
-        }
-        prompt.into_iter().rev().flatten().collect()
+        let layers = self.bert.layers.iter().zip(&self.layers).zip(steps.as_chunks().0).rev();
+        let through = |((layer, reversed), taped)| through_layer(layer, reversed, taped, texts, &mut states);
+        Vec::from_iter(layers.map(through)).into_iter().rev().flatten().collect()
     }
+}
+
+fn reverse(Layer { query, key, value, mix, up, down, .. }: &Layer) -> [Reversed; 6] {
+    [query, key, value, mix, up, down].map(Reversed::of)
+}
+
+/// Turns the gradient of the `states` that a layer gave into that of those it took, and gives that of its prompt.
+fn through_layer(
+    layer: &Layer,
+    [query, key, value, mix, up, down]: &[Reversed; 6],
+    [queries, keys, values, attended, inner, all]: &[Vec<f32>; 6],
+    texts: &[Range<usize>],
+    states: &mut [f32],
+) -> Vec<f32> {
+    through_norm(&layer.after_all, all, states);
+    let mut widened = down.apply(states);
+    through_gelu(inner, &mut widened);
+    add(states, 1.0, &up.apply(&widened));
+    through_norm(&layer.after_attention, attended, states);
+
+    let (width, len) = (layer.query.outputs(), states.len());
+    let attention = Attention { keys, values, width, heads: layer.heads, prompt: len / width };
+    let [queries, keys, values] = through_attention(&attention, texts, queries, &mix.apply(states));
+    for (reversed, gradient) in [(query, &queries), (key, &keys), (value, &values)] {
+        add(states, 1.0, &reversed.apply(&gradient[..len]));
+    }
+    [&keys[len..], &values[len..]].concat()
 }
 
 /// Turns the gradient of what a norm gave into that of its `inputs`.
@@ -152,6 +161,34 @@ mod tests {
             norm.apply(&mut states);
             dot(&states, &wanted)
         });
+    }
+
+    #[test]
+    fn a_layer_s_gradients_point_uphill_as_steeply_as_they_say() {
+        const WIDTH: usize = 16;
+        let mut random = fastrand::Rng::with_seed(2);
+        let [query, key, value, mix, up, down] = [(); 6].map(|()| {
+            let weights: Vec<f32> = (0..WIDTH * WIDTH).map(|_| random.f32() - 0.5).collect();
+            Linear { weights: Matrix::new(&weights, WIDTH), bias: vec![0.1; WIDTH] }
+        });
+        let [after_attention, after_all] =
+            [(); 2].map(|()| Norm { gain: vec![1.2; WIDTH], bias: vec![0.0; WIDTH], epsilon: 1e-9 });
+        let layer = Layer { query, key, value, mix, after_attention, up, down, after_all, heads: 2 };
+        let ([states, prompt, wanted], texts, mut taped) =
+            (numbers([5, 4, 5].map(|rows| rows * WIDTH)), [0..2, 2..5], Vec::new());
+        layer.apply(states.clone(), &texts, &prompt, false, |step| taped.push(step.to_vec()));
+        let mut of_states = wanted.clone();
+        let of_prompt = through_layer(&layer, &reverse(&layer), &taped.as_chunks().0[0], &texts, &mut of_states);
+        for (moved, gradient) in [of_states, of_prompt].iter().enumerate() {
+            let (slope, inputs) = (dot(gradient, gradient).sqrt(), [&states, &prompt]);
+            let gain = |step: f32| {
+                let mut inputs = inputs.map(Vec::clone);
+                add(&mut inputs[moved], step / slope, gradient);
+                dot(&layer.apply(inputs[0].clone(), &texts, &inputs[1], false, |_| ()), &wanted)
+            };
+            let found = (gain(0.4) - gain(-0.4)) / 0.8;
+            assert!((found / slope - 1.0).abs() < 0.15, "{found} for {slope}");
+        }
     }
 
     #[test]

@@ -27,7 +27,7 @@ pub struct Config {
 
 pub struct Linear {
     pub weights: Matrix,
-    bias: Vec<f32>,
+    pub bias: Vec<f32>,
 }
 
 impl Linear {
@@ -175,7 +175,7 @@ impl Layer {
     }
 
     /// The next states: of all tokens, or of the `first_only` of each text. `note` is shown what a [`Tape`] keeps.
-    fn apply(
+    pub fn apply(
         &self,
         mut states: Vec<f32>,
         texts: &[Range<usize>],

@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use super::backward::{Backward, Reversed};
 use super::bert::{PROMPT, Tape};
 use super::network::{BATCH, Network};
-use crate::Result;
 use crate::meaning::dense::{Dense, add, dot, normalise};
 use crate::meaning::lesson::Lesson;
 use crate::numeric::spread;
 use crate::progress::Progress;
+use crate::{Error, Result};
 
 /// The words that a prompt starts from, and how many of them make one text.
 const STARTED: usize = 96;
@@ -55,18 +55,25 @@ impl<'a> Tuning<'a> {
         Ok(tuning)
     }
 
-    /// `words` are the lesson's, as the encoder is to read them.
+    /// `words` are the lesson's, as the encoder is to read them. A prompt that does worse than none is emptied.
     pub fn train(&mut self, words: &[String], lesson: &Lesson, progress: &Progress) -> Result<()> {
         let Self { network, prompt, spreads } = self;
-        let sample: Vec<String> = spread(words.len(), 8 * BATCH).map(|at| words[at].clone()).collect();
-        let centre = Dense { width: network.width(), values: network.embed(&sample, prompt)? }.mean();
+        let sample: Vec<usize> = spread(words.len(), 8 * BATCH).collect();
+        let texts = |some: &[usize]| Vec::from_iter(some.iter().map(|&word| words[word].clone()));
+        let assess = |prompt: &[f32]| {
+            let vectors = Dense { width: network.width(), values: network.embed(&texts(&sample), prompt)? };
+            let centre = vectors.mean();
+            Ok::<_, Error>((lesson.judge(&sample, &units(&vectors.less(&centre))).0, centre))
+        };
+        let (unprompted, started) = rayon::join(|| assess(&[]), || assess(prompt));
+        let ((unprompted, _), (_, centre)) = (unprompted?, started?);
         let (backward, dense) =
             (Backward::of(&network.bert), network.dense.as_ref().map(|dense| Reversed::of(&dense.0)));
         let gradient = |part: &[usize], prompt: &[f32]| {
-            let (texts, mut tape) = (Vec::from_iter(part.iter().map(|&word| words[word].clone())), Tape::default());
-            let raw = Dense { width: centre.len(), values: network.pass(&texts, prompt, Some(&mut tape))? };
+            let mut tape = Tape::default();
+            let raw = Dense { width: centre.len(), values: network.pass(&texts(part), prompt, Some(&mut tape))? };
             let centred = units(&raw).less(&centre);
-            let mut pull = through_units(&raw, through_units(&centred, lesson.pull(part, &units(&centred)))).values;
+            let mut pull = through_units(&raw, through_units(&centred, lesson.judge(part, &units(&centred)).1)).values;
             if let Some((_, true)) = network.dense {
                 pull.iter_mut().zip(&raw.values).for_each(|(pull, tanh)| *pull *= 1.0 - tanh * tanh);
             }
@@ -89,6 +96,9 @@ impl<'a> Tuning<'a> {
                 *value += rate * spread * *mean / (square.sqrt() + 1e-9);
             }
             progress.advance(step.len());
+        }
+        if assess(prompt)?.0 < unprompted {
+            prompt.clear();
         }
         Ok(())
     }
