@@ -95,7 +95,9 @@ impl Model {
         let listed: f32 = others.iter().map(|other| other.confidence).sum();
         let (mass, highest) =
             ((1.0 - stay) * listed / listed.max(1.0 - copy), others.first().map_or(0.0, |best| best.confidence));
-        let is_understated = answer.status == Status::Inferred && self.learned.accuracy.on_words.is_none();
+        let is_understated = answer.status == Status::Inferred
+            && self.learned.accuracy.on_words.is_none()
+            && self.learned.engine.words.allowance == 0.0;
         let mass = if is_understated { (mass * UNDERSTATED).min(0.6).max(mass).min(1.0 - stay) } else { mass };
         let surroundings = Surroundings::new(&self.learned.usage, [source, target], [&casings.source, &casings.target]);
         let fit = |candidate: &mut Candidate| {

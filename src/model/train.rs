@@ -22,6 +22,8 @@ use crate::text::{self, SPACE, Symbol};
 
 /// The most folds that are learned at a time.
 const WAVE: usize = 3;
+/// From so many transliterations, the speller learns enough to do without most other generators.
+const WELL_SPELLED: usize = 5_000;
 /// The log-odds that a word's confidence gains for the translations that an incomplete lexicon leaves out: without a
 /// meaning space, and with one, which finds more synonyms. They were measured against fuller lexicons.
 const UNLISTED: [f32; 2] = [0.55, 1.0];
@@ -160,7 +162,7 @@ impl Training<'_> {
             self.keys.key_pairs(|pair| is_kept(pair.form)).collect(),
             &vocabulary,
             self.settings.without,
-            *are_transliterations,
+            *are_transliterations && self.keys.pairs.len() >= WELL_SPELLED,
         );
         if let Some(survey) = self.survey {
             knowledge.learn_meanings(survey, self.vocabulary.iter().len() > 0);

@@ -38,17 +38,13 @@ impl Calibration {
         Self { curves: vec![fit_curve(&points(0..1)), fit_curve(&points(1..12))] }
     }
 
-    /// Raises all its log-odds.
-    pub fn raised(mut self, by: f32) -> Self {
-        self.curves.iter_mut().for_each(|weights| weights[0] += by);
-        self
-    }
-
-    /// For scores sorted best first. The confidences never rise, and none is certain.
-    pub fn confidences(&self, scores: &[f32]) -> Vec<f32> {
+    /// For scores sorted best first. The confidences never rise, and none is certain. `allowance` adds to their log-odds.
+    pub fn confidences(&self, scores: &[f32], allowance: f32) -> Vec<f32> {
         let mut ceiling = 0.999f32;
         let confidence = |(rank, inputs): (usize, Inputs)| {
-            ceiling = ceiling.min(probability(&self.curves[rank.min(1)], &inputs));
+            let mut weights = self.curves[rank.min(1)];
+            weights[0] += allowance;
+            ceiling = ceiling.min(probability(&weights, &inputs));
             ceiling
         };
         inputs(scores).enumerate().map(confidence).collect()
@@ -78,7 +74,7 @@ mod tests {
     fn overconfident_scores_are_brought_down() {
         // Scores that claim 95% are right 60% of the time.
         let words: Vec<_> = (0..1000).map(|word| (vec![3.0], vec![word % 5 < 3])).collect();
-        let confidence = Calibration::fit(&words).confidences(&[3.0])[0];
+        let confidence = Calibration::fit(&words).confidences(&[3.0], 0.0)[0];
         assert!((confidence - 0.6).abs() < 0.02, "{confidence}");
     }
 }

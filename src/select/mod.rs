@@ -46,6 +46,8 @@ stored! {
     pub struct Selector {
         /// Whether the starting selector has the first word.
         is_started: bool,
+        /// The log-odds that its confidences gain for right translations that the lexicon leaves out.
+        pub allowance: f32,
         trained: Option<Trained>,
     }
 }
@@ -67,7 +69,7 @@ pub struct Ranked {
 
 impl Selector {
     /// The starting selector alone.
-    pub const STARTED: Self = Self { is_started: true, trained: None };
+    pub const STARTED: Self = Self { is_started: true, allowance: 0.0, trained: None };
 
     /// Whether a shortlist must have its patterns to be ranked.
     pub fn reads_patterns(&self) -> bool {
@@ -100,8 +102,8 @@ impl Selector {
         let order = best_first(&scores);
         let sorted: Vec<f32> = order.iter().map(|&row| scores[row]).collect();
         let confidences = match &self.trained {
-            Some(trained) => trained.calibration.confidences(&sorted),
-            None if self.is_started => Calibration::fit(&[]).confidences(&sorted),
+            Some(trained) => trained.calibration.confidences(&sorted, self.allowance),
+            None if self.is_started => Calibration::fit(&[]).confidences(&sorted, self.allowance),
             None => {
                 let total: f32 = sorted.iter().map(|score| score.exp()).sum();
                 sorted.iter().map(|score| CAUTION * score.exp() / (total + 0.25)).collect()

@@ -46,7 +46,14 @@ impl Examples {
         let mut examples = self.0;
         let solvable = examples.iter().filter(|example| example.right.contains(&true)).count();
         if solvable < LEAST_WORDS {
-            return (Selector { is_started: !examples.is_empty(), trained: None }, None);
+            return (
+                Selector {
+                    is_started: !examples.is_empty(),
+                    allowance: if examples.is_empty() { 0.0 } else { unlisted },
+                    trained: None,
+                },
+                None,
+            );
         }
         let is_started = examples.len() < MANY_WORDS;
         examples.par_iter_mut().filter(|_| is_started).for_each(|example| {
@@ -79,12 +86,15 @@ impl Examples {
         let calibration = Calibration::fit(&unseen);
         let answer = |(scores, right): &(Vec<f32>, Vec<bool>)| Answer {
             rank: right.iter().position(|&right| right),
-            confidence: calibration.confidences(scores).first().copied(),
+            confidence: calibration.confidences(scores, 0.0).first().copied(),
         };
         let answers: Vec<Answer> = unseen.iter().map(answer).collect();
         let doubtful = if sound < LEAST_SOUND { 1.0 - sound as f32 / binned.examples().len() as f32 } else { 0.0 };
-        let calibration = calibration.raised(unlisted + MISALIGNED * doubtful);
+        let allowance = unlisted + MISALIGNED * doubtful;
         let (forest, _) = forests.swap_remove(forests.len() - 1);
-        (Selector { is_started, trained: Some(Trained { linear, forest, calibration }) }, Some(HeldOut::of(&answers)))
+        (
+            Selector { is_started, allowance, trained: Some(Trained { linear, forest, calibration }) },
+            Some(HeldOut::of(&answers)),
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! A trained model on words that it has not seen.
 
 use analogon::eval::TestSet;
-use analogon::model::BuildSettings;
+use analogon::model::{BuildSettings, Recipe, Role, Source};
 use analogon::translation::{Analogy, Method};
 use analogon::{Model, Vocabulary, analogy};
 use proptest::prelude::*;
@@ -167,4 +167,19 @@ proptest! {
             prop_assert!(!candidate.text.is_empty() && !candidate.text.contains(char::is_control));
         }
     }
+}
+
+#[test]
+fn confidence_allows_for_synonyms_only_where_a_lexicon_may_leave_them_out() {
+    let pairs = crate::languages::sample(60).seed;
+    let mean = |role| {
+        let lexicon = pairs.iter().map(|(source, target)| (&**source, &**target)).collect();
+        let sources = vec![Source { name: String::new(), role, lexicon }];
+        let recipe = Recipe::new(sources, Vocabulary::default(), BuildSettings::new("xx", "yy"));
+        let model = Model::from_recipe(recipe, &Default::default()).unwrap();
+        let asked = crate::languages::sample(60).test;
+        asked.iter().map(|(word, _)| first(&model, word).confidence).sum::<f32>() / asked.len() as f32
+    };
+    let (glossary, memory) = (mean(Role::Glossary), mean(Role::Memory));
+    assert!(glossary > memory + 0.01, "{glossary} against {memory}");
 }

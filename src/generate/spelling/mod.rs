@@ -65,15 +65,15 @@ fn choices(sources: &[Symbol], symbol: Symbol) -> Range<u32> {
     start as u32..(start + count) as u32
 }
 
-/// Whether nearly all of many pairs are respellings and next to none a copy, as with names in another script.
+/// Whether nearly all pairs are respellings and next to none a copy, as with names in another script.
 pub fn are_transliterations(pairs: &[KeyPair]) -> bool {
     const SAMPLE: usize = 5_000;
     let sample: Vec<_> = spread(pairs.len(), SAMPLE).map(|at| (pairs[at].0, pairs[at].1)).collect();
     let is_respelled = |&(source, target): &(&[Symbol], &[Symbol])| {
         source != target && is_word(source) && source.len().max(target.len()) <= LONGEST
     };
-    let respelled: Vec<_> = sample.into_iter().filter(is_respelled).collect();
-    respelled.len() * 100 > SAMPLE * 99 && Aligner::learn(&respelled).explains_nearly_all()
+    let respelled: Vec<_> = sample.iter().copied().filter(is_respelled).collect();
+    respelled.len() * 100 > sample.len() * 99 && Aligner::learn(&respelled).explains_nearly_all()
 }
 
 impl Generator for Speller {
