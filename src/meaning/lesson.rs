@@ -1,10 +1,22 @@
 //! What an encoder is tuned on: source words, their translations, and the other target words that those must come before.
 
+use rustc_hash::FxHashSet;
+
 use super::dense::{Dense, add, dot};
+use super::embedded::Embedded;
 use super::vectors::Vectors;
 use crate::numeric::log_sum;
+use crate::store::hash;
 use crate::text::Symbol;
 
+/// The fewest words that a prompt is made from, and the most that it is trained on.
+pub const LEAST_TUNED: usize = 100;
+const TUNED: usize = 4_000;
+/// The commonest target words that it learns to choose among, and the rank of a word that the vocabulary lacks.
+const CHOSEN_AMONG: usize = 40_000;
+const UNLISTED: usize = 60_000;
+/// What a doubling of a word's rank takes off its cosine.
+const RARITY: f32 = 0.02;
 /// The words that are trained on in all, and the most times that one is.
 const READ: usize = 6_000;
 const EPOCHS: usize = 3;
@@ -22,15 +34,72 @@ pub struct Example {
     pub weight: f32,
 }
 
-pub struct Lesson<'a> {
-    pub examples: &'a [Example],
-    /// Less their mean.
-    pub targets: Vectors,
-    /// By target word, what its rarity takes off a cosine. The selector knows that, so the encoder need not learn it.
-    pub handicaps: Vec<f32>,
+/// The words that are given up for tuning, and so cannot stand for unknown ones. The default has none.
+#[derive(Default)]
+pub struct Reserved {
+    /// Fingerprints: those of the examples, and the least of a range that goes with them.
+    tuned: FxHashSet<u64>,
+    from: Option<u64>,
 }
 
-impl Lesson<'_> {
+impl Reserved {
+    pub fn has(&self, word: &[Symbol]) -> bool {
+        self.from.is_some_and(|from| hash(word) >= from) || self.tuned.contains(&hash(word))
+    }
+}
+
+/// Chooses the examples to tune on, among those with a translation in the sorted `targets`.
+///
+/// Heavy words come first, since their translations are sound and few are held out. Of the others, at least half are left
+/// to the selector; and words that stay as they are go in the same share, so that it still sees both kinds as they come.
+pub fn reserve(mut examples: Vec<Example>, targets: &[Vec<Symbol>]) -> (Vec<Example>, Reserved) {
+    examples.retain_mut(|example| {
+        example.translations.retain(|text| targets.binary_search(text).is_ok());
+        !example.translations.is_empty()
+    });
+    examples.sort_by(|a, b| a.weight.total_cmp(&b.weight));
+    let rare = examples.get(examples.len() * 3 / 4).map_or(0.0, |example| example.weight);
+    let mut chosen = examples.split_off(examples.partition_point(|example| example.weight <= rare));
+    chosen.truncate(TUNED);
+    examples.retain(|example| hash(&example.word) > u64::MAX / 2);
+    examples.sort_by_cached_key(|example| std::cmp::Reverse(hash(&example.word)));
+    examples.truncate(if chosen.len() < TUNED / 3 { TUNED - chosen.len() } else { 0 });
+    let from = examples.last().map(|example| hash(&example.word));
+    chosen.append(&mut examples);
+    let tuned = chosen.iter().map(|example| hash(&example.word)).collect();
+    if chosen.len() < LEAST_TUNED { Default::default() } else { (chosen, Reserved { tuned, from }) }
+}
+
+pub struct Lesson<'a> {
+    examples: &'a [Example],
+    /// Less their mean.
+    targets: Vectors,
+    /// By target word, what its rarity takes off a cosine. The selector knows that, so the encoder need not learn it.
+    handicaps: Vec<f32>,
+}
+
+impl<'a> Lesson<'a> {
+    /// `ranks` are those of the `targets` in the vocabulary.
+    pub fn new(examples: &'a [Example], targets: &Embedded, ranks: &[Option<usize>]) -> Self {
+        let right: FxHashSet<u64> =
+            examples.iter().flat_map(|example| &example.translations).map(|word| hash(word)).collect();
+        let is_chosen = |&at: &usize| {
+            ranks[at].is_some_and(|rank| rank < CHOSEN_AMONG) || right.contains(&hash(&targets.words[at]))
+        };
+        let (chosen, mean) = (Vec::from_iter((0..ranks.len()).filter(is_chosen)), targets.sample().mean());
+        let words = chosen.iter().map(|&at| &targets.words[at]).collect();
+        Self {
+            examples,
+            targets: Vectors::new(words, targets.width, |some| {
+                targets.select(chosen[some].iter().copied()).less(&mean)
+            }),
+            handicaps: chosen
+                .iter()
+                .map(|&at| RARITY * ((ranks[at].unwrap_or(UNLISTED) + 300) as f32).log2())
+                .collect(),
+        }
+    }
+
     /// The numbers of the examples, as they are trained on.
     pub fn order(&self) -> Vec<usize> {
         let (mut random, mut order) = (fastrand::Rng::with_seed(1), Vec::from_iter(0..self.examples.len()));

@@ -9,6 +9,7 @@ mod bridge;
 mod contexts;
 mod corpus;
 mod dense;
+mod embedded;
 mod encoder;
 #[cfg_attr(not(feature = "encoder"), expect(dead_code))]
 mod lesson;

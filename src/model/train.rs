@@ -79,7 +79,7 @@ pub struct Fold {
 
 impl Training<'_> {
     pub fn run(&self) -> (Engine, Accuracy) {
-        let is_tuned_on = |key: &[Symbol]| self.survey.is_some_and(|survey| survey.has_seen(key)) && !is_term(key);
+        let is_tuned_on = |key: &[Symbol]| self.survey.is_some_and(|survey| survey.reserved.has(key)) && !is_term(key);
         let (held_out, counted) = (self.keys.folds(self.settings.held_out, is_tuned_on), self.count());
         self.progress.stage("Learning and translating held-out entries", 2 * held_out.len() + 1);
         let learn = |forms: &[u32]| self.learn_without(forms, &counted);

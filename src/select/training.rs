@@ -10,9 +10,6 @@ use crate::progress::Progress;
 
 /// With fewer words that have a right candidate, trees would learn noise.
 const LEAST_WORDS: usize = 40;
-/// With fewer words whose translations are sound, the doubtful ones calibrate too, and their log-odds are too low by this.
-const LEAST_SOUND: usize = 200;
-const MISALIGNED: f32 = 0.7;
 /// Up to this many words, every one is needed both to train and to calibrate.
 const FEW_WORDS: usize = 3_000;
 
@@ -41,19 +38,13 @@ impl Examples {
 
     /// Learns nothing, and gives no measure, if there is too little to learn from.
     ///
-    /// `unlisted` is by how many log-odds a candidate is likelier to be right than to be the lexicon's translation.
-    pub fn train(self, unlisted: f32, progress: &Progress) -> (Selector, Option<HeldOut>) {
+    /// `allowance` is by how many log-odds a candidate is likelier to be right than to be the lexicon's translation.
+    pub fn train(self, allowance: f32, progress: &Progress) -> (Selector, Option<HeldOut>) {
         let mut examples = self.0;
         let solvable = examples.iter().filter(|example| example.right.contains(&true)).count();
         if solvable < LEAST_WORDS {
-            return (
-                Selector {
-                    is_started: !examples.is_empty(),
-                    allowance: if examples.is_empty() { 0.0 } else { unlisted },
-                    trained: None,
-                },
-                None,
-            );
+            let (is_started, allowance) = if examples.is_empty() { (false, 0.0) } else { (true, allowance) };
+            return (Selector { is_started, allowance, trained: None }, None);
         }
         let is_started = examples.len() < MANY_WORDS;
         examples.par_iter_mut().filter(|_| is_started).for_each(|example| {
@@ -66,7 +57,7 @@ impl Examples {
         let (trees, rate) = if is_started { (trees / 2, CORRECTING_RATE) } else { (trees, RATE) };
         // Wrong references do the trees little harm, but would make every confidence too low.
         let sound = examples.iter().filter(|example| !example.is_doubtful).count();
-        let is_measured = |example: &Example| !example.is_doubtful || sound < LEAST_SOUND;
+        let is_measured = |example: &Example| !example.is_doubtful || sound < LEAST_WORDS * 5;
         let is_rotated = examples.iter().filter(|example| is_measured(example)).count() <= FEW_WORDS;
         // Each forest is without one part of the words. With few words, one more is without any.
         let (parts, forests) = if is_rotated { (3, 4) } else { (7, 1) };
@@ -89,8 +80,6 @@ impl Examples {
             confidence: calibration.confidences(scores, 0.0).first().copied(),
         };
         let answers: Vec<Answer> = unseen.iter().map(answer).collect();
-        let doubtful = if sound < LEAST_SOUND { 1.0 - sound as f32 / binned.examples().len() as f32 } else { 0.0 };
-        let allowance = unlisted + MISALIGNED * doubtful;
         let (forest, _) = forests.swap_remove(forests.len() - 1);
         (
             Selector { is_started, allowance, trained: Some(Trained { linear, forest, calibration }) },

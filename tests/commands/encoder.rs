@@ -130,7 +130,9 @@ fn a_tuned_encoder_reads_new_words_as_it_read_the_lexicon_on_any_number_of_threa
         (0..320).map(|_| [(); 2].map(|()| (0..7).map(|_| random.lowercase()).collect())).collect();
     let (known, new) = words.split_at(300);
     let lexicon: String = known.iter().map(|pair| pair.join("\t") + "\n").collect();
-    let vocabulary: String = words.iter().map(|[_, target]| format!("{target}\n")).collect();
+    // A vocabulary of little but the lexicon's words would be held out with them.
+    let others = (0..700).map(|number| format!("other{number}\n"));
+    let vocabulary: String = words.iter().map(|[_, target]| format!("{target}\n")).chain(others).collect();
     let folder = Folder::with(&[("fr.tsv", &lexicon), ("en.txt", &vocabulary)]);
     write_encoder(&folder.path("tiny"), &Vec::from_iter(words.iter().map(|[a, b]| [&a[..], b])), false);
     let [one, three] = [1, 3].map(|threads| {

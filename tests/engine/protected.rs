@@ -194,7 +194,7 @@ fn notation_beside_a_placeholder_stays_whole() {
         ("Copy 0x%04x folder", "0x%04x"),
         ("Copy folder %d × %d", "×"),
         ("+++ %s folder", "+++ %s"),
-        ("Copy <b>folder</b> %s message", "%s Nachricht"),
+        ("Copy <b>folder</b> %s message", "<b>Ordner</b> "),
     ] {
         assert!(first(&MESSAGES, asked).text.contains(kept), "{:#?}", first(&MESSAGES, asked));
     }

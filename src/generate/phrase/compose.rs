@@ -59,14 +59,17 @@ impl Generator for Composition {
         let (len, has_pairs) = (texts.len(), is_balanced(query.key.iter().copied()));
         let (tokens, mut chart) = (phrases.sources.numbers(&texts), Chart::new(phrases, &texts));
         let joinery = Joinery::new(&phrases.joins, &mut chart);
-        let mut composer = Composer { query, texts, tokens, chart, joinery, glosses: Vec::new(), unknown_words: 0 };
+        let tags = tag_pairs(query.key, &texts);
+        let mut composer =
+            Composer { query, texts, tags, tokens, chart, joinery, glosses: Vec::new(), unknown_words: 0 };
         // Longer spans are only made by adding to the start of the term.
         let widest = if len > LONG { WIDEST / 3 } else { WIDEST };
         for span in (1..=len)
             .flat_map(|width| (0..=if width > widest { 0 } else { len - width }).map(move |start| start..start + width))
         {
             let splits_brackets = has_pairs && !is_balanced(composer.key(&span).iter().copied());
-            if splits_brackets || composer.splits_word(&span) {
+            let splits_tags = composer.tags.iter().any(|[open, close]| span.contains(open) != span.contains(close));
+            if splits_brackets || splits_tags || composer.splits_word(&span) {
                 continue;
             }
             if query.deadline.passed() {
@@ -79,9 +82,28 @@ impl Generator for Composition {
     }
 }
 
+/// The placeholders that hold words between them as tags do, touching the first and the last.
+fn tag_pairs(key: &[Symbol], texts: &[&[Symbol]]) -> Vec<[usize; 2]> {
+    let is_letter = |at: usize| {
+        key.get(at)
+            .and_then(|&symbol| char::from_u32(symbol.into()))
+            .is_some_and(|c| c.is_alphabetic() && !text::is_unspaced(c))
+    };
+    let (mut pairs, mut open) = (Vec::new(), None);
+    for (at, text) in texts.iter().enumerate().filter(|(_, text)| is_placeholder(text[0])) {
+        match [offset(key, text).wrapping_sub(1), offset(key, text) + 1].map(is_letter) {
+            [false, true] => open = Some(at),
+            [true, false] => pairs.extend(open.take().map(|open| [open, at])),
+            _ => {}
+        }
+    }
+    pairs
+}
+
 pub(super) struct Composer<'a> {
     pub query: &'a Query<'a>,
     pub texts: Vec<&'a [Symbol]>,
+    tags: Vec<[usize; 2]>,
     pub tokens: Vec<Token>,
     pub chart: Chart<'a>,
     pub joinery: Joinery,
@@ -131,6 +153,7 @@ impl<'a> Composer<'a> {
                 self.offer_binding(span, binding)
             }
             Some(_) if span.len() < self.tokens.len() => {}
+            _ if self.tags.contains(&[span.start, span.end - 1]) => {}
             _ if is_long => self.join_parts(span, true),
             _ => {
                 self.apply_rules(span);
@@ -219,10 +242,11 @@ impl<'a> Composer<'a> {
         }
     }
 
-    /// Proposes a part in its brackets.
+    /// Proposes a part in its brackets or tags.
     fn enclose(&mut self, span: &Range<usize>) {
         let (open, close) = (self.texts[span.start], self.texts[span.end - 1]);
-        if span.len() > 2 && !is_balanced(open.iter().copied()) && is_balanced(open.iter().chain(close).copied()) {
+        let has_brackets = !is_balanced(open.iter().copied()) && is_balanced(open.iter().chain(close).copied());
+        if span.len() > 2 && has_brackets || self.tags.contains(&[span.start, span.end - 1]) {
             let side = [self.chart.token(open), GAPS[0], self.chart.token(close)];
             let side = self.chart.sides.push(side);
             for fillers in self.fillers(std::slice::from_ref(&(span.start + 1..span.end - 1)), 0) {
