@@ -96,6 +96,12 @@ impl Dense {
         self
     }
 
+    /// With each row of length 1.
+    pub fn normalised(mut self) -> Self {
+        self.values.chunks_exact_mut(self.width.max(1)).for_each(normalise);
+        self
+    }
+
     pub fn transposed(&self) -> Self {
         let column = |column| self.rows().map(move |row| row[column]);
         Self { width: self.len(), values: (0..self.width).flat_map(column).collect() }

@@ -1,6 +1,6 @@
 //! The words that an encoder has embedded, and their reduction to the fewer numbers that a model keeps.
 
-use super::dense::{Dense, normalise};
+use super::dense::Dense;
 use super::encoder::Encoder;
 use super::vectors::{Projection, Vectors};
 use crate::numeric::spread;
@@ -25,9 +25,7 @@ impl Embedded {
 
     pub fn select(&self, words: impl Iterator<Item = usize>) -> Dense {
         let values = words.flat_map(|word| &self.directions[word]).map(|&code| code.into()).collect();
-        let mut vectors = Dense { width: self.width, values };
-        vectors.values.chunks_exact_mut(self.width).for_each(normalise);
-        vectors
+        Dense { width: self.width, values }.normalised()
     }
 
     pub fn sample(&self) -> Dense {

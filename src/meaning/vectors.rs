@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::contexts::Link;
-use super::dense::{Dense, add, normalise};
+use super::dense::{Dense, add};
 use super::matrix::{Inputs, Matrix};
 use crate::numeric::{keep_best, spread};
 use crate::store::{Rows, stored};
@@ -25,11 +25,7 @@ stored! {
 impl Vectors {
     /// `make` gives the vectors of some of the sorted `words`, by their numbers.
     pub fn new(words: Rows<Symbol>, width: usize, make: impl Fn(std::ops::Range<usize>) -> Dense + Sync) -> Self {
-        let part = |first: usize| {
-            let mut vectors = make(first..words.len().min(first + SLICE));
-            vectors.values.chunks_exact_mut(width.max(1)).for_each(normalise);
-            Matrix::new(&vectors.values, width)
-        };
+        let part = |first: usize| Matrix::new(&make(first..words.len().min(first + SLICE)).normalised().values, width);
         let parts: Vec<Matrix> = (0..words.len()).into_par_iter().step_by(SLICE).map(part).collect();
         Self { matrix: Matrix::joined(parts, width), words }
     }
@@ -121,7 +117,6 @@ impl Projection {
     pub fn apply(&self, vectors: Dense) -> Dense {
         let mut mapped = Dense::zeros(0, self.axes.len());
         self.axes.multiply(&Inputs::new(&vectors.less(&self.mean).values, self.mean.len()), &mut mapped.values);
-        mapped.values.chunks_exact_mut(mapped.width).for_each(normalise);
-        mapped
+        mapped.normalised()
     }
 }

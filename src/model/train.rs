@@ -26,7 +26,7 @@ const WAVE: usize = 3;
 const WELL_SPELLED: usize = 5_000;
 /// The log-odds that a word's confidence gains for the translations that an incomplete lexicon leaves out: without a
 /// meaning space, and with one, which finds more synonyms. They were measured against fuller lexicons.
-const UNLISTED: [f32; 2] = [0.55, 1.0];
+const ALLOWANCE: [f32; 2] = [0.55, 1.0];
 
 stored! {
     /// How an engine did on held-out entries, of those kinds that it had enough of.
@@ -98,14 +98,15 @@ impl Training<'_> {
                 self.progress.advance(1);
             }
         }
-        let unlisted = if counted.are_transliterations { 0.0 } else { self.keys.incompleteness() };
+        let incompleteness = if counted.are_transliterations { 0.0 } else { self.keys.incompleteness() };
         drop(counted);
 
         if let Some(mut harvest) = self.harvest.and_then(|harvest| harvest.lock().ok()) {
             std::mem::take(&mut examples).into_iter().for_each(|more| harvest.append(more));
         }
         let [of_words, of_terms] = examples;
-        let (words, on_words) = of_words.train(unlisted * UNLISTED[usize::from(self.survey.is_some())], self.progress);
+        let (words, on_words) =
+            of_words.train(incompleteness * ALLOWANCE[usize::from(self.survey.is_some())], self.progress);
         let (terms, on_terms) = of_terms.train(0.0, self.progress);
         (Engine { knowledge, words, terms, reads_style: self.keys.has_memory() }, Accuracy { on_words, on_terms })
     }

@@ -29,6 +29,11 @@ impl Aligned {
         (0..self.target.len()).filter(|&at| is_head(at, |at| Some(is_link(&targets.texts[*self.target.get(at)?]))))
     }
 
+    /// The tokens in those places.
+    pub fn head_tokens(&self, targets: &Inventory) -> Vec<Token> {
+        self.heads(targets).map(|at| self.target[at]).collect()
+    }
+
     /// For each source token and for each target token, whether it has a link.
     pub fn linked(&self) -> [Vec<bool>; 2] {
         let mut linked = [vec![false; self.source.len()], vec![false; self.target.len()]];
@@ -71,10 +76,12 @@ impl Corpus {
             }
         };
         growth::grow_links(&mut entries, &targets);
-        let heads = |entry: &Aligned| entry.heads(&targets).map(|at| entry.target[at]).collect::<Vec<_>>();
         let classes = [
             Classes::learn(&sources, entries.iter().map(|entry| &entry.source[..])),
-            Classes::learn(&targets, entries.iter().map(heads).collect::<Rows<_>>().iter()),
+            Classes::learn(
+                &targets,
+                entries.iter().map(|entry| entry.head_tokens(&targets)).collect::<Rows<_>>().iter(),
+            ),
         ];
         Self { sources, targets, entries, classes }
     }

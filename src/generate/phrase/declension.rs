@@ -88,7 +88,7 @@ struct Leader {
 fn leaders(corpus: &Corpus, forms: &[Form]) -> Rows<Leader> {
     let mut seen = Vec::new();
     for entry in &corpus.entries {
-        let words: Vec<Token> = entry.heads(&corpus.targets).map(|at| entry.target[at]).collect();
+        let words = entry.head_tokens(&corpus.targets);
         seen.extend(words.windows(2).map(|two| ((two[1], forms[two[0] as usize].lead()), 1)));
     }
     let mut seen = tally(seen);

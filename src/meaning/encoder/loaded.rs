@@ -72,12 +72,13 @@ impl Encoder {
         self.0.words()
     }
 
+    /// For a build, and so on all threads.
     fn best_known(&self, keys: &[String]) -> Result<Vec<String>> {
-        keys.iter().map(|key| self.0.best_known(key)).collect()
+        keys.par_iter().map(|key| self.0.best_known(key)).collect()
     }
 
     pub fn embed(&self, keys: &[String], prompt: &[f32]) -> Result<Dense> {
-        Ok(Dense { width: self.width(), values: self.0.embed(&self.best_known(keys)?, prompt)? })
+        self.0.embed(&keys.iter().map(|key| self.0.best_known(key)).collect::<Result<Vec<_>>>()?, prompt)
     }
 
     /// A prompt for the language of some keys: those of the `lesson`, if there is one.
@@ -92,7 +93,7 @@ impl Encoder {
         let embed = |batch: &[String]| {
             let vectors = self.0.embed(batch, prompt)?;
             progress.advance(batch.len());
-            Ok(vectors.chunks_exact(self.width()).map(kept::direction).collect())
+            Ok(vectors.rows().map(kept::direction).collect())
         };
         Ok(texts.par_chunks(BATCH).map(embed).collect::<Result<Vec<Vec<_>>>>()?.concat())
     }

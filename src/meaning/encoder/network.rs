@@ -10,7 +10,7 @@ use tokenizers::Tokenizer;
 
 use super::bert::{Bert, Config, Linear, Tape};
 use super::weights::Weights;
-use crate::meaning::dense::normalise;
+use crate::meaning::dense::Dense;
 use crate::meaning::matrix::Inputs;
 use crate::store::Summed;
 use crate::{Error, Result};
@@ -167,12 +167,10 @@ impl Network {
         Ok(tokens)
     }
 
-    /// The texts' vectors, end to end and of length 1. Each is the same whatever it is asked with.
-    pub fn embed(&self, texts: &[String], prompt: &[f32]) -> Result<Vec<f32>> {
-        let mut all =
-            texts.chunks(BATCH).map(|batch| self.pass(batch, prompt, None)).collect::<Result<Vec<_>>>()?.concat();
-        all.chunks_exact_mut(self.width()).for_each(normalise);
-        Ok(all)
+    /// The texts' vectors, of length 1. Each is the same whatever it is asked with.
+    pub fn embed(&self, texts: &[String], prompt: &[f32]) -> Result<Dense> {
+        let batches = texts.chunks(BATCH).map(|batch| self.pass(batch, prompt, None)).collect::<Result<Vec<_>>>()?;
+        Ok(Dense { width: self.width(), values: batches.concat() }.normalised())
     }
 
     /// The vectors of one batch, at their own lengths.

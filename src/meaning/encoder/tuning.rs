@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::backward::{Backward, Reversed};
 use super::bert::{PROMPT, Tape};
 use super::network::{BATCH, Network};
-use crate::meaning::dense::{Dense, add, dot, normalise};
+use crate::meaning::dense::{Dense, add, dot};
 use crate::meaning::lesson::Lesson;
 use crate::numeric::spread;
 use crate::progress::Progress;
@@ -61,9 +61,9 @@ impl<'a> Tuning<'a> {
         let sample: Vec<usize> = spread(words.len(), 8 * BATCH).collect();
         let texts = |some: &[usize]| Vec::from_iter(some.iter().map(|&word| words[word].clone()));
         let assess = |prompt: &[f32]| {
-            let vectors = Dense { width: network.width(), values: network.embed(&texts(&sample), prompt)? };
+            let vectors = network.embed(&texts(&sample), prompt)?;
             let centre = vectors.mean();
-            Ok::<_, Error>((lesson.judge(&sample, &units(&vectors.less(&centre))).0, centre))
+            Ok::<_, Error>((lesson.judge(&sample, &vectors.less(&centre).normalised()).0, centre))
         };
         let (unprompted, started) = rayon::join(|| assess(&[]), || assess(prompt));
         let ((unprompted, _), (_, centre)) = (unprompted?, started?);
@@ -72,8 +72,10 @@ impl<'a> Tuning<'a> {
         let gradient = |part: &[usize], prompt: &[f32]| {
             let mut tape = Tape::default();
             let raw = Dense { width: centre.len(), values: network.pass(&texts(part), prompt, Some(&mut tape))? };
-            let centred = units(&raw).less(&centre);
-            let mut pull = through_units(&raw, through_units(&centred, lesson.judge(part, &units(&centred)).1)).values;
+            let centred = raw.clone().normalised().less(&centre);
+            let mut pull =
+                through_units(&raw, through_units(&centred, lesson.judge(part, &centred.clone().normalised()).1))
+                    .values;
             if let Some((_, true)) = network.dense {
                 pull.iter_mut().zip(&raw.values).for_each(|(pull, tanh)| *pull *= 1.0 - tanh * tanh);
             }
@@ -104,13 +106,7 @@ impl<'a> Tuning<'a> {
     }
 }
 
-fn units(vectors: &Dense) -> Dense {
-    let mut units = vectors.clone();
-    units.values.chunks_exact_mut(units.width).for_each(normalise);
-    units
-}
-
-/// Turns the gradient of some vectors' [`units`] into theirs.
+/// Turns the gradient of some vectors, [normalised](Dense::normalised), into theirs.
 fn through_units(vectors: &Dense, mut gradient: Dense) -> Dense {
     for (vector, gradient) in vectors.rows().zip(gradient.values.chunks_exact_mut(vectors.width)) {
         let square = dot(vector, vector).max(1e-12);
