@@ -31,9 +31,12 @@ mod upgrade;
 
 use std::io;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use clap::Parser;
 use tracing_subscriber::EnvFilter;
+
+static IS_SERVICE: OnceLock<bool> = OnceLock::new();
 
 /// Translates the words that a glossary or translation system does not know.
 #[derive(Parser)]
@@ -95,9 +98,11 @@ impl Threads {
 /// Runs the command that the arguments name.
 pub fn run() -> anyhow::Result<ExitCode> {
     let command = Command::parse();
-    // The service sets up logs of its own. Other commands have only timings to log, and only when asked.
-    if let (Ok(filter), false) = (EnvFilter::try_from_env("ANALOGON_LOG"), matches!(command, Command::Serve(_))) {
-        tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
+    // The service sets up logs of its own. Other commands show warnings, and timings when asked.
+    if !*IS_SERVICE.get_or_init(|| matches!(command, Command::Serve(_))) {
+        let filter = EnvFilter::try_from_env("ANALOGON_LOG").unwrap_or_else(|_| EnvFilter::new("analogon=warn"));
+        let lines = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+        lines.with_ansi(false).with_target(false).without_time().init();
     }
     match command {
         Command::Serve(args) => serve::run(*args),
@@ -123,7 +128,11 @@ pub fn run() -> anyhow::Result<ExitCode> {
 
 /// Tells the user something on the way: in the log if there is one, so that a JSON log stays JSON.
 fn note(text: impl std::fmt::Display) {
-    if tracing::dispatcher::has_been_set() { tracing::info!("{text}") } else { eprintln!("{text}") }
+    if IS_SERVICE.get() == Some(&true) && tracing::dispatcher::has_been_set() {
+        tracing::info!("{text}")
+    } else {
+        eprintln!("{text}")
+    }
 }
 
 /// Whether the reader of our output has gone, which is no fault.
