@@ -86,14 +86,13 @@ def of_encoder(bench: Bench) -> tuple[Any, Vectors]:
     """sentence-transformers, which is spared the vocabulary: the vectors that a build cached stand in for that."""
     import_module("torch").set_num_threads(1)
     model, digest = import_module("sentence_transformers").SentenceTransformer(ENCODER), import_module("xxhash")
-    cache = max(bench.work.glob("encoded-*.vectors"), key=lambda path: path.stat().st_size)
+    cache = max(bench.work.glob("embedded-*.vectors"), key=lambda path: path.stat().st_size)
     records = np.fromfile(cache, [("key", "<u8"), ("codes", "i1", 768)])
     kept = {int(key) ^ digest.xxh3_64_intdigest(codes.tobytes()): codes for key, codes in records}
 
     def find(words: Sequence[str]) -> tuple[list[str], Any]:
-        # A build embeds some words with a capital.
-        keys = {digest.xxh3_64_intdigest(text.encode()): word for word in words for text in (word.capitalize(), word)}
-        found = {word: kept[key] for key, word in keys.items() if key in kept}
+        keys = {word: digest.xxh3_64_intdigest(word.encode()) for word in words}
+        found = {word: kept[key] for word, key in keys.items() if key in kept}
         return list(found), unit(np.array(list(found.values()), "f"))
 
     return model, find

@@ -76,7 +76,7 @@ class Maker:
         return self.random.sample(pairs, min(size, len(pairs)))
 
     def memories(self) -> Iterator[str]:
-        """Some of JupyterLab's have a dictionary too, which is aligned from the other programs."""
+        """Some of JupyterLab's have a dictionary, aligned from the other programs. The rest are also given the encoder."""
         for at, tag in enumerate(JUPYTER):
             language = tag.split("-")[0]
             inputs = [
@@ -85,6 +85,8 @@ class Maker:
             if at % 3 == 2:
                 dictionary = self.aligned(self.messages("django|wagtail", language), "en", language)
                 inputs.append(self.write("dictionary", f"dictionary-{language}", dictionary))
+            else:
+                yield ",".join(["en", language, *inputs, ENCODER])
             yield ",".join(["en", language, *inputs])
         for name, wheels, languages in [
             ("web", "django|wagtail", WEB_MEMORIES),
@@ -106,7 +108,7 @@ class Maker:
     def words(self) -> Iterator[str]:
         """Into English, with and without a vocabulary, and out of it. Every third has many names that are copied.
 
-        The largest of each language is also given the encoder.
+        The largest of each language is also given the encoder, as are some smaller ones out of English.
         """
         for at, language in enumerate(ALIGNED):
             pairs = self.aligned([(b, a) for a, b in self.messages("", language)], language, "en")
@@ -125,6 +127,9 @@ class Maker:
                 if size == SIZES[-1]:
                     encoded = self.write("dictionary", f"encoded-{language}", chosen)
                     yield f"{language},en,{encoded},{self.vocabulary},{ENCODER}"
+                elif size == SIZES[1] and at % 3 != 1:
+                    encoded = self.write("dictionary", f"encoded-en-{language}", (pair[::-1] for pair in chosen))
+                    yield f"en,{language},{encoded},{ENCODER}"
 
     def names(self) -> Iterator[str]:
         def of(language: str) -> dict[str, str]:

@@ -68,6 +68,8 @@ features! {
 stored! {
     pub struct Meanings {
         bridge: Bridge,
+        /// Without that, the bridge only lists neighbours.
+        is_telling: bool,
     }
 }
 
@@ -78,7 +80,8 @@ impl Knowledge {
             let seen = self.language.lookup(word);
             seen.uses > 0 || seen.inside > 0 || is_listed && (seen.known == 1 || !has_vocabulary)
         };
-        self.generators.meaning = Some(Meanings { bridge: Bridge::learn(survey, &self.dictionary, is_target) });
+        let bridge = Bridge::learn(survey, &self.dictionary, is_target);
+        self.generators.meaning = Some(Meanings { bridge, is_telling: survey.is_telling });
     }
 
     pub fn bridge(&self) -> Option<&Bridge> {
@@ -116,7 +119,7 @@ impl Generator for Meanings {
     }
 
     fn propose(&self, query: &Query, text: &mut Vec<Symbol>, pool: &mut Pool) {
-        if query.is_term {
+        if query.is_term || !self.is_telling {
             return;
         }
         let placement = self.bridge.place(query.key);

@@ -26,6 +26,7 @@ pub use input::{Encoding, Input};
 pub use options::ReadOptions;
 pub use read::{read, read_folder_segments, read_input, read_segments};
 pub use report::{FileReport, FolderReport, InputReport, Report, Skip};
+pub(crate) use running_text::running_words;
 pub use running_text::{count_words, read_running_text};
 use rustc_hash::FxHashSet;
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};

@@ -20,7 +20,7 @@ pub fn read_running_text(path: &Path, encoding: Option<Encoding>, mut each: impl
     while let Some(line) = input.next_line()? {
         let line = text::clean(line);
         each(&line);
-        for word in words_of(&line) {
+        for word in running_words(&line) {
             match repeats.earlier(word, words.len(), |index| &words[index].0) {
                 Some(earlier) => words[earlier].1 += 1,
                 None => words.push((word.into(), 1)),
@@ -34,7 +34,7 @@ pub fn read_running_text(path: &Path, encoding: Option<Encoding>, mut each: impl
 }
 
 /// An apostrophe inside a word stays: `don't`, `l'eau`.
-fn words_of(line: &str) -> impl Iterator<Item = &str> {
+pub fn running_words(line: &str) -> impl Iterator<Item = &str> {
     let words = text::tokens(line).into_iter().map(|token| token.trim_matches(['\'', '’', '‘']));
     words.filter(|word| !text::is_copied(word) && !is_longer(word, MAX_SOURCE))
 }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::alignment::align;
 use super::contexts::Link;
 use super::dense::{Dense, add, dot, normalise};
+use super::encoder::Prompt;
 use super::space::{Space, Unstored};
 use super::survey::Survey;
 use super::vectors::{Projection, Vectors};
@@ -48,7 +49,7 @@ type Placements = FxHashMap<u64, Arc<Placement>>;
 stored! {
     pub struct Bridge {
         /// What an encoder reads the source words with.
-        prompt: Vec<f32>,
+        prompt: Prompt,
         reduction: Option<Projection>,
         map: Option<Projection>,
         /// The lexicon's source words.

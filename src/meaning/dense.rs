@@ -158,8 +158,7 @@ impl Dense {
         }
         let mut order: Vec<(usize, f32)> = self.rows().map(|row| dot(row, row).sqrt()).enumerate().collect();
         order.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut vectors = self.select(order.iter().map(|found| found.0));
-        vectors.values.chunks_exact_mut(width.max(1)).for_each(normalise);
+        let vectors = self.select(order.iter().map(|found| found.0)).normalised();
         (order.into_iter().map(|found| found.1 * reach).collect(), vectors)
     }
 

@@ -25,6 +25,7 @@ pub(crate) use bridge::{Bridge, Placement};
 pub(crate) use contexts::Link;
 pub use corpus::{Algorithm, Corpus};
 pub(crate) use dense::{add, dot, normalise};
+pub(crate) use encoder::{Encoder, Kind};
 pub(crate) use lesson::Example;
 pub use quiz::{Marks, WordNet};
 pub use space::Space;

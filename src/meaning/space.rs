@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::contexts::Contexts;
 use super::dense::Dense;
-use super::encoder::{Encoder, Pin};
+use super::encoder::{Encoder, Pin, Prompt};
 use super::thesaurus::Thesaurus;
 use super::vectors::Vectors;
 use crate::progress::Progress;
@@ -64,7 +64,7 @@ impl Space {
     }
 
     /// Those source keys that it has a vector for, by their places among `keys`, and the vectors.
-    pub(super) fn vectors(&self, keys: &[&[Symbol]], prompt: &[f32]) -> Result<(Vec<usize>, Dense)> {
+    pub(super) fn vectors(&self, keys: &[&[Symbol]], prompt: &Prompt) -> Result<(Vec<usize>, Dense)> {
         if let Some(encoder) = self.0.encoder.0.get() {
             let texts: Vec<String> = keys.iter().map(|key| text::string(key)).collect();
             return Ok(((0..keys.len()).collect(), encoder.embed(&texts, prompt)?));

@@ -84,6 +84,7 @@ impl<'a> Examiner<'a> {
         let fold = Training {
             keys,
             vocabulary,
+            sentences: &model.material.sentences,
             binding,
             general,
             survey,

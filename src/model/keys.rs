@@ -104,9 +104,8 @@ impl Keys {
         !text::is_copied(&key) && (pair.role != Role::Memory || words() <= LONGEST_ASKED)
     }
 
-    /// The forms to hold out, fold by fold, each fold sorted. Unknown words are rare words, so heavy ones stay in,
-    /// as do those that are `spent` on something else.
-    pub fn folds(&self, most: usize, is_spent: impl Fn(&[Symbol]) -> bool) -> Vec<Vec<u32>> {
+    /// The forms to hold out, fold by fold, each fold sorted. Unknown words are rare words, so heavy ones stay in.
+    pub fn folds(&self, most: usize) -> Vec<Vec<u32>> {
         let mut firsts: Vec<&Pair> = self.pairs.chunk_by(|a, b| a.form == b.form).map(|same| &same[0]).collect();
         if firsts.len() < LEAST_FORMS || most == 0 {
             return Vec::new();
@@ -117,8 +116,7 @@ impl Keys {
         let heaviest = firsts.select_nth_unstable_by(rare, |a, b| a.weight.total_cmp(&b.weight)).1.weight;
         firsts.retain(|pair| pair.role == Role::Memory || pair.weight <= heaviest);
         firsts.par_sort_by_cached_key(|pair| (hash(&self.sources[pair.form]), pair.form));
-        let is_asked = |pair: &&Pair| self.is_asked(pair) && !is_spent(&self.sources[pair.form]);
-        let asked = firsts.into_iter().filter(is_asked).take(most.min(size * affordable));
+        let asked = firsts.into_iter().filter(|pair| self.is_asked(pair)).take(most.min(size * affordable));
         let forms: Vec<u32> = asked.map(|pair| pair.form).collect();
         // A last fold that is small would cost as much as any other, so the forms are dealt out evenly.
         let count = ((forms.len() + size / 2) / size).max(1);
@@ -127,8 +125,18 @@ impl Keys {
         folds
     }
 
-    /// Whether the vocabulary is the lexicon's own target side, or was counted from the text that it was learned from.
-    pub fn share_origin(&self, vocabulary: &Frequencies) -> bool {
+    /// Whether the vocabulary is the lexicon's own target side, or counts the text that it was learned from.
+    ///
+    /// A word list that is added to that text hides it, so the words of the running `text` are tried on their own too.
+    pub fn share_origin(&self, vocabulary: &Frequencies, text: impl FnOnce() -> Frequencies) -> bool {
+        match self.overlap(vocabulary) {
+            (true, false) => self.overlap(&text()) == (true, true),
+            (is_covered, _) => is_covered,
+        }
+    }
+
+    /// Whether a vocabulary has nearly all of the target words, and whether those are much of it.
+    fn overlap(&self, vocabulary: &Frequencies) -> (bool, bool) {
         let mut is_used = vec![false; vocabulary.counts.len()];
         let (mut words, mut missing) = (0, 0);
         for word in self.targets.iter().flat_map(|target| target.split(|&symbol| symbol == SPACE)) {
@@ -139,6 +147,6 @@ impl Keys {
             }
         }
         let counted = vocabulary.counts.iter().filter(|&&count| count > 0.0).count();
-        missing * 200 <= words && is_used.iter().filter(|&&is_used| is_used).count() * 3 > counted
+        (missing * 200 <= words, is_used.iter().filter(|&&is_used| is_used).count() * 3 > counted)
     }
 }

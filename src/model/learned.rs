@@ -65,6 +65,7 @@ impl Learned {
             let training = Training {
                 keys: &general,
                 vocabulary,
+                sentences,
                 binding: &[],
                 general: None,
                 settings,

@@ -8,9 +8,8 @@ use super::bare::Bare;
 use super::entries::Entries;
 use super::learned::Learned;
 use super::material::{EntryRef, Material};
-use crate::generate::{Knowledge, NGram, is_term, words_of};
-use crate::meaning::{Bridge, Example, Space, Survey, Wanted};
-use crate::numeric::spread;
+use crate::generate::{Knowledge, is_term, words_of};
+use crate::meaning::{Bridge, Encoder, Example, Kind, Space, Survey, Wanted};
 use crate::progress::Progress;
 use crate::store::hash;
 use crate::text::{self, Casing, Symbol};
@@ -19,21 +18,18 @@ use crate::{Options, Result};
 
 /// With no vocabulary, the most of an encoder's own words that stand in for one.
 const BORROWED: usize = 30_000;
-/// The share of the lexicon's target words that look less like the language than a borrowed word must.
-const ODD: f32 = 0.25;
-/// Each language's words that its spelling is learned from.
-const SPELLED: usize = 20_000;
 /// The translations of a word that an encoder is tuned on.
 const SENSES: usize = 4;
 
 type Key = Vec<Symbol>;
+type Counts = FxHashMap<Key, f32>;
 
 /// The vectors that a build needs, if it has a space.
 pub fn survey<'m>(material: &'m Material, entries: Entries, progress: &Progress) -> Result<Option<Survey<'m>>> {
     let Some(space) = material.space.as_ref().filter(|_| !material.settings.without.contains(Method::Meaning)) else {
         return Ok(None);
     };
-    let wanted = |own_words: &dyn Fn() -> Vec<String>| {
+    let wanted = |encoder: &Encoder| {
         let casing = material.settings.casings().target;
         let (mut sources, mut targets) = (FxHashMap::default(), FxHashMap::default());
         for (key, entry) in
@@ -42,14 +38,14 @@ pub fn survey<'m>(material: &'m Material, entries: Entries, progress: &Progress)
             count(&mut sources, key, entry.weight);
             count(&mut targets, &casing.fold(entry.target), entry.weight);
         }
-        let [sources, targets] = [sources, targets].map(|counts| heaviest_first(counts.into_iter().collect()));
         let vocabulary = material.vocabulary.keyed(&casing);
         let listed =
             vocabulary.words.iter().zip(&vocabulary.counts).filter(|(word, _)| has_letters(word) && !is_term(word));
         let listed = match vocabulary.counts.is_empty() {
-            true => spelled_like(own_words(), &casing, &targets, &sources),
+            true => borrowed(encoder, &casing, &sources, &targets)?,
             false => heaviest_first(listed.map(|(word, &count)| (word.to_vec(), count as f32)).collect()),
         };
+        let [sources, targets] = [sources, targets].map(|counts| heaviest_first(counts.into_iter().collect()));
         let example = |form| {
             let word = Some(text::symbols(entries.key(form))).filter(|word| has_letters(word) && !is_term(word))?;
             let target = |entry: EntryRef| text::symbols(&casing.fold(&Bare::of(entry.source, entry.target).target));
@@ -60,16 +56,30 @@ pub fn survey<'m>(material: &'m Material, entries: Entries, progress: &Progress)
                 weight: entries.reviewed(form).next()?.weight,
             })
         };
-        Wanted { sources, targets, listed, changed: entries.forms().filter_map(example).collect() }
+        Ok(Wanted { sources, targets, listed, changed: entries.forms().filter_map(example).collect() })
     };
-    Survey::new(space, wanted, progress).map(Some)
+    let known = || entries.forms().map(|form| hash(&text::symbols(entries.key(form)))).collect();
+    Survey::new(space, wanted, known, progress).map(Some)
+}
+
+/// The encoder's own words in the language of the `targets`, the commonest first.
+fn borrowed(encoder: &Encoder, casing: &Casing, sources: &Counts, targets: &Counts) -> Result<Vec<Key>> {
+    let key = |word: &str| text::symbols(&casing.key(word));
+    let letters: FxHashSet<Symbol> = targets.keys().flatten().copied().collect();
+    let kind = |word: &str| match key(word) {
+        key if targets.contains_key(&key) && !sources.contains_key(&key) => Kind::Known,
+        key if 2 * key.iter().filter(|letter| letters.contains(letter)).count() > key.len() => Kind::Possible,
+        _ => Kind::Foreign,
+    };
+    let (words, mut seen) = (encoder.words_like(kind)?, FxHashSet::default());
+    Ok(words.iter().map(|word| key(word)).filter(|key| seen.insert(hash(key))).take(BORROWED).collect())
 }
 
 fn has_letters(word: &[Symbol]) -> bool {
     text::string(word).contains(char::is_alphabetic)
 }
 
-fn count(counts: &mut FxHashMap<Key, f32>, key: &str, weight: f32) {
+fn count(counts: &mut Counts, key: &str, weight: f32) {
     let key = text::symbols(key);
     let words = if is_term(&key) { words_of(&key).collect() } else { vec![&key[..]] };
     for word in words.into_iter().filter(|word| has_letters(word) && !is_term(word)) {
@@ -81,23 +91,6 @@ fn count(counts: &mut FxHashMap<Key, f32>, key: &str, weight: f32) {
 fn heaviest_first(mut counts: Vec<(Key, f32)>) -> Vec<Key> {
     counts.sort_by_cached_key(|(word, count)| (std::cmp::Reverse(count.to_bits()), hash(word)));
     counts.into_iter().map(|(word, _)| word).collect()
-}
-
-/// Those of an encoder's words, which are in all its languages, that are spelled as the `targets` are and not as the `sources`.
-fn spelled_like(words: Vec<String>, casing: &Casing, targets: &[Key], sources: &[Key]) -> Vec<Key> {
-    fn letters(word: &Key) -> impl Iterator<Item = u32> {
-        word.iter().map(|&symbol| symbol.into())
-    }
-    let [target, source] =
-        [targets, sources].map(|words| NGram::learn(spread(words.len(), SPELLED).map(|at| letters(&words[at])), 3, 1));
-    let fit = |language: &NGram, word: &Key| language.score(letters(word)).0 / (word.len() + 1) as f32;
-    let mut usual: Vec<f32> = spread(targets.len(), SPELLED).map(|at| fit(&target, &targets[at])).collect();
-    usual.sort_unstable_by(f32::total_cmp);
-    let least = usual.get((usual.len() as f32 * ODD) as usize).copied().unwrap_or(0.0);
-    let (keys, mut seen) = (words.iter().map(|word| text::symbols(&casing.key(word))), FxHashSet::default());
-    keys.filter(|key| fit(&target, key) >= least.max(fit(&source, key)) && seen.insert(hash(key)))
-        .take(BORROWED)
-        .collect()
 }
 
 impl Learned {

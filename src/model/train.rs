@@ -4,13 +4,15 @@
 //! the selector its examples. Nothing that a held-out pair went into is used to describe its candidates.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::engine::{Engine, Task, Workspace};
 use super::keys::{Keys, Pair};
-use super::material::Words;
+use super::material::{Sentences, Words};
 use super::starting::Harvest;
 use super::{BuildSettings, Role};
 use crate::generate::{Frequencies, Knowledge, Style, are_transliterations, is_term, words_of};
+use crate::lexicon::{Vocabulary, running_words};
 use crate::meaning::Survey;
 use crate::measures::HeldOut;
 use crate::numeric::spread;
@@ -41,6 +43,7 @@ stored! {
 pub struct Training<'a> {
     pub keys: &'a Keys,
     pub vocabulary: &'a Words,
+    pub sentences: &'a Sentences,
     /// The forms whose entries bind the rest.
     pub binding: &'a [u32],
     pub general: Option<&'a Engine>,
@@ -79,34 +82,42 @@ pub struct Fold {
 
 impl Training<'_> {
     pub fn run(&self) -> (Engine, Accuracy) {
-        let is_tuned_on = |key: &[Symbol]| self.survey.is_some_and(|survey| survey.reserved.has(key)) && !is_term(key);
-        let (held_out, counted) = (self.keys.folds(self.settings.held_out, is_tuned_on), self.count());
+        let (held_out, counted) = (self.keys.folds(self.settings.held_out), self.count());
         self.progress.stage("Learning and translating held-out entries", 2 * held_out.len() + 1);
         let learn = |forms: &[u32]| self.learn_without(forms, &counted);
         let learn_all = |folds: &[Vec<u32>]| folds.par_iter().map(|forms| learn(forms)).collect::<Vec<Fold>>();
         // A fold is as large as a model, so there are no more at a time than threads to learn them.
         let width = rayon::current_num_threads().min(WAVE);
         let (first, later) = held_out.split_at(held_out.len().min(width - 1));
-        let (Fold { knowledge, .. }, folds) = rayon::join(|| learn(&[]), || learn_all(first));
-        let mut examples = <[Examples; 2]>::default();
+        let (Fold { mut knowledge, .. }, folds) = rayon::join(|| learn(&[]), || learn_all(first));
+        let [mut of_words, mut of_terms] = <[Examples; 2]>::default();
         for (wave, folds) in [(first, folds)].into_iter().chain(later.chunks(width).map(|wave| (wave, learn_all(wave))))
         {
-            for (forms, fold) in wave.iter().zip(folds) {
-                for (examples, questions) in examples.iter_mut().zip(self.questions(forms, &knowledge, &fold)) {
-                    examples.append(self.examples(&fold, &questions));
-                }
+            for (forms, mut fold) in wave.iter().zip(folds) {
+                // Terms are asked first, so that a space changes the answer to none that has no unknown word.
+                let [words, terms] = self.questions(forms, &knowledge, &fold);
+                of_terms.append(self.examples(&fold, &terms));
+                self.add_meanings(&mut fold.knowledge);
+                of_words.append(self.examples(&fold, &words));
                 self.progress.advance(1);
             }
         }
+        self.add_meanings(&mut knowledge);
         let incompleteness = if counted.are_transliterations { 0.0 } else { self.keys.incompleteness() };
         drop(counted);
 
         if let Some(mut harvest) = self.harvest.and_then(|harvest| harvest.lock().ok()) {
-            std::mem::take(&mut examples).into_iter().for_each(|more| harvest.append(more));
+            let [words, terms] = [&mut of_words, &mut of_terms].map(std::mem::take);
+            harvest.append(words);
+            // Terms are asked without the space, so they are those of the same lexicon alone.
+            if self.survey.is_none() {
+                harvest.append(terms);
+            }
         }
-        let [of_words, of_terms] = examples;
-        let (words, on_words) =
-            of_words.train(incompleteness * ALLOWANCE[usize::from(self.survey.is_some())], self.progress);
+        let (words, on_words) = of_words.train(
+            incompleteness * ALLOWANCE[usize::from(self.survey.is_some_and(|survey| survey.is_telling))],
+            self.progress,
+        );
         let (terms, on_terms) = of_terms.train(0.0, self.progress);
         (Engine { knowledge, words, terms, reads_style: self.keys.has_memory() }, Accuracy { on_words, on_terms })
     }
@@ -143,8 +154,15 @@ impl Training<'_> {
             }
         }
         let others = self.keys.targets.iter().flat_map(words_of).chain(used.iter());
-        let mut frequencies = Frequencies::new(&self.vocabulary.keyed(&self.settings.casings().target), others);
-        let shares_origin = self.keys.share_origin(&frequencies);
+        let casing = self.settings.casings().target;
+        let mut frequencies = Frequencies::new(&self.vocabulary.keyed(&casing), others);
+        let shares_origin = self.keys.share_origin(&frequencies, || {
+            // Parallel text is not counted into the vocabulary.
+            let lines = self.sentences.iter().filter(|(source, _)| source.is_empty()).map(|(_, target)| target);
+            let distinct: FxHashSet<&str> = lines.flat_map(running_words).collect();
+            let words = Words::new(Vocabulary { words: distinct.into_iter().map(|word| (word.into(), 1)).collect() });
+            Frequencies::new(&words.keyed(&casing), std::iter::empty())
+        });
         used.iter().for_each(|word| frequencies.add(word, 1.0));
         let are_transliterations = are_transliterations(&self.keys.key_pairs(|_| true).collect::<Vec<_>>());
         Counted { frequencies, shares_origin, are_transliterations, used, users }
@@ -159,15 +177,12 @@ impl Training<'_> {
             target.split(|&symbol| symbol == SPACE).for_each(|word| vocabulary.add(word, -weight.ceil()));
         }
         used.iter().zip(users).filter(|&(_, &form)| !is_kept(form)).for_each(|(word, _)| vocabulary.add(word, -1.0));
-        let mut knowledge = Knowledge::learn(
+        let knowledge = Knowledge::learn(
             self.keys.key_pairs(|pair| is_kept(pair.form)).collect(),
             &vocabulary,
             self.settings.without,
             *are_transliterations && self.keys.pairs.len() >= WELL_SPELLED,
         );
-        if let Some(survey) = self.survey {
-            knowledge.learn_meanings(survey, self.vocabulary.iter().len() > 0);
-        }
 
         let mut glossary = Glossary::default();
         for &form in self.binding.iter().filter(|&&form| is_kept(form)) {
@@ -184,7 +199,13 @@ impl Training<'_> {
 
     /// What is learned without some sorted forms.
     pub fn without(&self, held_out: &[u32]) -> Fold {
-        self.learn_without(held_out, &self.count())
+        let mut fold = self.learn_without(held_out, &self.count());
+        self.add_meanings(&mut fold.knowledge);
+        fold
+    }
+
+    fn add_meanings(&self, knowledge: &mut Knowledge) {
+        self.survey.inspect(|survey| knowledge.learn_meanings(survey, self.vocabulary.iter().len() > 0));
     }
 
     /// The words that only held-out terms teach: just those that a new term brings.

@@ -89,6 +89,21 @@ fn source_text_offers_a_neighbours_translation_with_the_contexts() {
 }
 
 #[test]
+fn text_with_no_unknown_word_changes_no_answer_but_still_lists_neighbours() {
+    let words = USES.iter().flat_map(|(nouns, verbs)| nouns.iter().chain(verbs));
+    let lexicon: String = words.map(|word| format!("{word}\t{word}a\n")).collect();
+    let folder = Folder::with(&[("en.txt", &corpus(|verb, noun| format!("{verb} {noun}\n"))), ("en.tsv", &lexicon)]);
+    let build = "build en.tsv --source en --target xx --output en.model";
+    let answer = |flags: &str| {
+        let said = folder.command(&format!("{build}{flags}")).output().unwrap().stderr;
+        (String::from_utf8(said).unwrap(), folder.ok("translate --model en.model --top 9 cats sofas"))
+    };
+    let (plain, (said, answers)) = (answer("").1, answer(" --source-text en.txt"));
+    assert!(answers == plain && said.contains("the vectors will not translate"), "{said}");
+    assert!(folder.ok("neighbours --model en.model --top 4 sofa").contains("chair"));
+}
+
+#[test]
 fn vectors_are_mapped_by_the_lexicon_in_every_format_and_confidence_stays_honest() {
     const WIDTH: usize = 12;
     let mut random = fastrand::Rng::with_seed(1);

@@ -3,7 +3,7 @@
 use analogon::eval::TestSet;
 use analogon::model::{BuildSettings, Recipe, Role, Source};
 use analogon::translation::{Analogy, Method};
-use analogon::{Model, Vocabulary, analogy};
+use analogon::{Lexicon, Model, Vocabulary, analogy};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -24,6 +24,20 @@ fn every_generator_contributes_and_confidence_is_honest() {
     }
     let held_out = MODEL.info().held_out_words.expect("the selector was trained");
     assert!((held_out.top_1 - scores.top_1).abs() < 0.15, "{held_out:?} against {}", scores.top_1);
+}
+
+#[test]
+fn the_lexicon_s_own_text_does_not_give_away_held_out_words_beside_a_word_list() {
+    let pairs =
+        |pairs: &[(String, String)]| pairs.iter().map(|(source, target)| (&**source, &**target)).collect::<Lexicon>();
+    let lines = || SAMPLE.seed.iter().map(|pair| &pair.1[..]);
+    let listed = (0..5_000).map(|number| format!("w{number}").into());
+    let words = lines().flat_map(str::split_whitespace).map(Box::from).chain(listed).map(|word| (word, 1)).collect();
+    let recipe = Recipe::new(vec![pairs(&SAMPLE.seed).into()], Vocabulary { words }, BuildSettings::new("xx", "yy"));
+    let sentences = lines().map(|line| ["".into(), line.into()]).collect();
+    let model = Model::from_recipe(Recipe { sentences, ..recipe }, &Default::default()).unwrap();
+    let scores = TestSet::new(&pairs(&SAMPLE.test), "xx", "yy").score(|word| ask(&model, word));
+    assert!(scores.calibration_error < 0.05, "{scores:#?}");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::numeric::quick_exp;
 use crate::{Error, Result};
 
 /// The keys, and the values, that a [prompt](super::tuning) gives each layer. It lists them so, layer by layer.
-pub const PROMPT: usize = 4;
+pub const PROMPT: usize = 5;
 
 /// What `config.json` says of the network.
 #[derive(Deserialize)]
@@ -253,8 +253,13 @@ impl Bert {
         self.tokens.width
     }
 
+    /// A token's vector, as the first layer takes it.
+    pub fn token(&self, token: u32) -> Result<Vec<f32>> {
+        self.file.rows(self.tokens, token as usize, 1)
+    }
+
     /// Each text's vector. No text may be empty; the prompt may be.
-    pub fn pooled(&self, texts: &[Vec<u32>], prompt: &[f32], mut tape: Option<&mut Tape>) -> Result<Vec<f32>> {
+    pub fn pooled(&self, texts: &[&[u32]], prompt: &[f32], mut tape: Option<&mut Tape>) -> Result<Vec<f32>> {
         let each = if prompt.is_empty() { 0 } else { 2 * PROMPT * self.width() };
         if prompt.len() != each * self.layers.len() {
             return Err(Error::Invalid("the model's prompt does not fit its encoder".into()));
@@ -263,7 +268,7 @@ impl Bert {
         for text in texts {
             let first = states.len() / width;
             for (&token, position) in text.iter().zip(self.positions.chunks_exact(width)) {
-                states.extend(self.file.rows(self.tokens, token as usize, 1)?);
+                states.extend(self.token(token)?);
                 positions.extend(position);
             }
             spans.push(first..states.len() / width);

@@ -26,7 +26,8 @@ fn setting(name: &str) -> Option<String> {
 
 /// Whether it can be one step of a path or a URL.
 fn is_plain(part: &str) -> bool {
-    part.starts_with(|c: char| c.is_ascii_alphanumeric()) && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    part.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
 fn is_commit(text: &str) -> bool {
@@ -43,7 +44,8 @@ impl Repository {
         let caches = || setting("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".cache")));
         let home = || setting("HF_HOME").map(PathBuf::from).or_else(|| Some(caches()?.join("huggingface")));
         let cache = setting("HF_HUB_CACHE").map(PathBuf::from).or_else(|| Some(home()?.join("hub")));
-        let cache = cache.ok_or_else(|| Error::Invalid("there is no home folder to keep the encoder in; set HF_HOME".into()))?;
+        let cache = cache
+            .ok_or_else(|| Error::Invalid("there is no home folder to keep the encoder in; set HF_HOME".into()))?;
         Ok(Self { name: name.into(), folder: cache.join(format!("models--{}", name.replace('/', "--"))) })
     }
 
@@ -64,7 +66,9 @@ impl Repository {
                 let answer = self.ask(Method::HEAD, revision, MODULES.as_ref())?;
                 let commit = answer.headers().get("x-repo-commit").and_then(|commit| commit.to_str().ok());
                 let commit = commit.filter(|commit| is_commit(commit));
-                let commit = commit.ok_or_else(|| self.failure(MODULES.as_ref(), "the hub names no commit; has the model been renamed?"))?;
+                let commit = commit.ok_or_else(|| {
+                    self.failure(MODULES.as_ref(), "the hub names no commit; has the model been renamed?")
+                })?;
                 save(&reference, |out| out.write_all(commit.as_bytes()))?;
                 commit.into()
             }
@@ -87,7 +91,10 @@ impl Repository {
             return Ok(());
         }
         let body = self.ask(Method::GET, commit, file)?.into_body();
-        progress.stage(format!("Downloading {}", file.display()), body.content_length().unwrap_or(0).div_ceil(STEP) as usize);
+        progress.stage(
+            format!("Downloading {}", file.display()),
+            body.content_length().unwrap_or(0).div_ceil(STEP) as usize,
+        );
         let mut bytes = body.into_reader();
         let saved = save(&path, |out| {
             while io::copy(&mut bytes.by_ref().take(STEP), out)? > 0 {
@@ -110,7 +117,10 @@ impl Repository {
         let tls = TlsConfig::builder()
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
             .root_certs(RootCerts::new_with_certs(&roots));
-        let config = Agent::config_builder().tls_config(tls.build()).max_redirects(redirects).max_redirects_will_error(redirects > 0);
+        let config = Agent::config_builder()
+            .tls_config(tls.build())
+            .max_redirects(redirects)
+            .max_redirects_will_error(redirects > 0);
         let agent: Agent = config.timeout_connect(Some(PATIENCE)).timeout_recv_response(Some(PATIENCE)).build().into();
 
         let endpoint = setting("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());

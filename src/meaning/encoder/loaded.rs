@@ -7,13 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::hub::Repository;
 use super::network::{BATCH, Network};
-use super::tuning::Tuning;
-use super::{Pin, kept};
+use super::{Kind, Pin, Prompt, kept, tuning, words};
 use crate::meaning::dense::Dense;
-use crate::meaning::lesson::Lesson;
+use crate::meaning::lesson::{LEAST_TUNED, Lesson, course_without};
 use crate::progress::Progress;
 use crate::store::hash;
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 /// Names a folder to use in place of the one that a model pins.
 const OVERRIDE: &str = "ANALOGON_ENCODER";
@@ -67,29 +66,40 @@ impl Encoder {
         self.0.width()
     }
 
-    /// The whole words among its tokens, in the order of their numbers, which is roughly that of their frequency.
-    pub fn words(&self) -> Vec<String> {
-        self.0.words()
+    /// Its own words in the language of those that are `Known`, the commonest first.
+    pub fn words_like(&self, kind: impl Fn(&str) -> Kind + Sync) -> Result<Vec<String>> {
+        words::like(&self.0, kind)
     }
 
-    /// For a build, and so on all threads.
-    fn best_known(&self, keys: &[String]) -> Result<Vec<String>> {
-        keys.par_iter().map(|key| self.0.best_known(key)).collect()
+    pub fn embed(&self, keys: &[String], prompt: &Prompt) -> Result<Dense> {
+        self.0.embed(keys, prompt)
     }
 
-    pub fn embed(&self, keys: &[String], prompt: &[f32]) -> Result<Dense> {
-        self.0.embed(&keys.iter().map(|key| self.0.best_known(key)).collect::<Result<Vec<_>>>()?, prompt)
+    /// A prompt for the language of some keys, and the direction of each key's vector by a prompt that was not trained on it.
+    pub fn embed_tuned(
+        &self,
+        keys: &[String],
+        lesson: Option<&Lesson>,
+        progress: &Progress,
+    ) -> Result<(Prompt, Vec<Vec<i8>>)> {
+        let (prompt, by_course) = match lesson {
+            Some(lesson) => tuning::train(&self.0, lesson, progress)?,
+            None if keys.len() < LEAST_TUNED => Default::default(),
+            None => (tuning::start(&self.0, keys)?.0, Vec::new()),
+        };
+        progress.stage(format!("Embedding {} source words", keys.len()), keys.len());
+        let mut directions = vec![Vec::new(); keys.len()];
+        for course in 0..2 {
+            let is_left_out = |(key, _): &(&String, _)| course_without(&text::symbols(key)) == course;
+            let (keys, places): (Vec<&String>, Vec<_>) = keys.iter().zip(&mut directions).filter(is_left_out).unzip();
+            let keys: Vec<String> = keys.into_iter().cloned().collect();
+            let found = self.directions(&keys, by_course.get(course).unwrap_or(&prompt), progress)?;
+            places.into_iter().zip(found).for_each(|(place, direction)| *place = direction);
+        }
+        Ok((prompt, directions))
     }
 
-    /// A prompt for the language of some keys: those of the `lesson`, if there is one.
-    pub fn prompt(&self, keys: &[String], lesson: Option<&Lesson>, progress: &Progress) -> Result<Vec<f32>> {
-        let words = self.best_known(keys)?;
-        let mut tuning = Tuning::start(&self.0, &words)?;
-        lesson.map(|lesson| tuning.train(&words, lesson, progress)).transpose()?;
-        Ok(tuning.prompt)
-    }
-
-    fn directions(&self, texts: &[String], prompt: &[f32], progress: &Progress) -> Result<Vec<Vec<i8>>> {
+    fn directions(&self, texts: &[String], prompt: &Prompt, progress: &Progress) -> Result<Vec<Vec<i8>>> {
         let embed = |batch: &[String]| {
             let vectors = self.0.embed(batch, prompt)?;
             progress.advance(batch.len());
@@ -98,18 +108,11 @@ impl Encoder {
         Ok(texts.par_chunks(BATCH).map(embed).collect::<Result<Vec<Vec<_>>>>()?.concat())
     }
 
-    /// The direction of each key's vector, on all threads.
-    pub fn embed_all(&self, keys: &[String], prompt: &[f32], progress: &Progress) -> Result<Vec<Vec<i8>>> {
-        progress.stage(format!("Embedding {} source words", keys.len()), keys.len());
-        self.directions(&self.best_known(keys)?, prompt, progress)
-    }
-
-    /// The same with no prompt, and so through the cache.
-    pub fn embed_kept(&self, keys: &[String], progress: &Progress) -> Result<Vec<Vec<i8>>> {
-        let texts = self.best_known(keys)?;
+    /// The direction of each text's vector with no prompt, through the cache.
+    pub fn embed_kept(&self, texts: &[String], progress: &Progress) -> Result<Vec<Vec<i8>>> {
         let key = |text: &String| hash(text.as_bytes());
         let path =
-            crate::cache::folder().map(|folder| folder.join(format!("encoded-{:016x}.vectors", self.0.checksum)));
+            crate::cache::folder().map(|folder| folder.join(format!("embedded-{:016x}.vectors", self.0.checksum)));
         let mut missing: FxHashSet<u64> = texts.iter().map(key).collect();
         let read = |path: &PathBuf| kept::read(path, self.width(), |word| missing.contains(&word));
         let mut found = path.as_ref().map(read).unwrap_or_default();
@@ -118,7 +121,7 @@ impl Encoder {
 
         progress.stage(format!("Embedding {} target words", due.len()), due.len());
         for some in due.chunks(CHECKPOINT) {
-            let new: Vec<_> = some.iter().map(key).zip(self.directions(some, &[], progress)?).collect();
+            let new: Vec<_> = some.iter().map(key).zip(self.directions(some, &Prompt::default(), progress)?).collect();
             let keep = |path: &PathBuf| {
                 crate::cache::create(path.parent()?).and_then(|()| kept::append(path, self.width(), &new)).err()
             };

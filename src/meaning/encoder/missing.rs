@@ -1,6 +1,6 @@
 //! Stands in where the crate is compiled without the feature `encoder`.
 
-use super::Pin;
+use super::{Kind, Pin, Prompt};
 use crate::meaning::dense::Dense;
 use crate::meaning::lesson::Lesson;
 use crate::progress::Progress;
@@ -28,23 +28,19 @@ impl Encoder {
         match *self {}
     }
 
-    pub fn words(&self) -> Vec<String> {
+    pub fn words_like(&self, _: impl Fn(&str) -> Kind + Sync) -> Result<Vec<String>> {
         match *self {}
     }
 
-    pub fn embed(&self, _: &[String], _: &[f32]) -> Result<Dense> {
+    pub fn embed(&self, _: &[String], _: &Prompt) -> Result<Dense> {
         match *self {}
     }
 
-    pub fn prompt(&self, _: &[String], _: Option<&Lesson>, _: &Progress) -> Result<Vec<f32>> {
+    pub fn embed_tuned(&self, _: &[String], _: Option<&Lesson>, _: &Progress) -> Result<(Prompt, Vec<Vec<i8>>)> {
         match *self {}
     }
 
     pub fn embed_kept(&self, _: &[String], _: &Progress) -> Result<Vec<Vec<i8>>> {
-        match *self {}
-    }
-
-    pub fn embed_all(&self, _: &[String], _: &[f32], _: &Progress) -> Result<Vec<Vec<i8>>> {
         match *self {}
     }
 }

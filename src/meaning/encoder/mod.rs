@@ -10,8 +10,10 @@ cfg_select! {
         mod kept;
         mod loaded;
         mod network;
+        mod reader;
         mod tuning;
         mod weights;
+        mod words;
         pub use loaded::Encoder;
     }
     _ => {
@@ -38,4 +40,23 @@ impl std::fmt::Display for Pin {
         write!(out, "{}", self.name)?;
         self.revision.iter().try_for_each(|revision| write!(out, "@{revision}"))
     }
+}
+
+stored! {
+    /// How an encoder reads the words of one language. The default is as it was published.
+    #[derive(Clone, Default)]
+    pub struct Prompt {
+        /// The keys and values that every layer also attends to.
+        rows: Vec<f32>,
+        /// Whether the language gives capitals to many of its common words.
+        capitals: bool,
+    }
+}
+
+/// How one of an encoder's own words stands to a language.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Known,
+    Possible,
+    Foreign,
 }

@@ -6,11 +6,12 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use tokenizers::Tokenizer;
 
+use super::Prompt;
 use super::bert::{Bert, Config, Linear, Tape};
+use super::reader::{Reader, Tokens};
 use super::weights::Weights;
-use crate::meaning::dense::Dense;
+use crate::meaning::dense::{Dense, add};
 use crate::meaning::matrix::Inputs;
 use crate::store::Summed;
 use crate::{Error, Result};
@@ -19,10 +20,6 @@ pub const MODULES: &str = "modules.json";
 const CONFIG: &str = "config.json";
 const TOKENIZER: &str = "tokenizer.json";
 const WEIGHTS: &str = "model.safetensors";
-/// What WordPiece and SentencePiece make of text that they cannot spell.
-const UNKNOWN: [&str; 2] = ["[UNK]", "<unk>"];
-/// The most tokens of a text that are read, which bounds its cost.
-const LONGEST: usize = 24;
 /// Texts that go through the layers together: enough to pay for reading the weights, and few enough to stay in cache.
 pub const BATCH: usize = 24;
 
@@ -105,7 +102,7 @@ pub fn config(folder: &Path, layout: &Layout) -> Result<Config> {
 }
 
 pub struct Network {
-    tokenizer: Tokenizer,
+    pub reader: Reader,
     pub bert: Bert,
     /// A last layer, and whether a tanh follows it.
     pub dense: Option<(Linear, bool)>,
@@ -119,17 +116,11 @@ impl Network {
         let by_first = pools_by_first(&folder.join(&layout.pooling).join(CONFIG))?;
         let dense =
             layout.dense.as_ref().map(|dense| read_dense(&folder.join(dense), config.hidden_size)).transpose()?;
-        let read_tokenizer = || {
-            let path = transformer.join(TOKENIZER);
-            let bytes = std::fs::read(&path).map_err(Error::io(&path))?;
-            let mut tokenizer = Tokenizer::from_bytes(bytes).map_err(|problem| Error::file(&path, problem))?;
-            tokenizer.with_padding(None).with_truncation(None).map_err(|problem| Error::file(&path, problem))?;
-            Ok::<_, Error>(tokenizer)
-        };
+        let read_tokenizer = || Reader::open(&transformer.join(TOKENIZER));
         let read_bert = || Bert::read(Weights::open(&transformer.join(WEIGHTS))?, &config, by_first);
-        let (checksum, (tokenizer, bert)) =
+        let (checksum, (reader, bert)) =
             rayon::join(|| layout.checksum(folder), || rayon::join(read_tokenizer, read_bert));
-        Ok(Self { tokenizer: tokenizer?, bert: bert?, dense, checksum: checksum? })
+        Ok(Self { reader: reader?, bert: bert?, dense, checksum: checksum? })
     }
 
     /// The numbers in a vector.
@@ -137,51 +128,33 @@ impl Network {
         self.dense.as_ref().map_or(self.bert.width(), |(dense, _)| dense.outputs())
     }
 
-    /// The tokens that are whole words, in the order of their numbers. SentencePiece marks a word's start.
-    pub fn words(&self) -> Vec<String> {
-        let mut tokens: Vec<(String, u32)> = self.tokenizer.get_vocab(false).into_iter().collect();
-        tokens.sort_unstable_by_key(|token| token.1);
-        let mark = if tokens.iter().any(|token| token.0.starts_with("##")) { "" } else { "▁" };
-        let words = tokens.iter().filter_map(|token| token.0.strip_prefix(mark));
-        words.filter(|word| !word.is_empty() && word.chars().all(crate::text::is_letter)).map(String::from).collect()
+    /// The keys' vectors, of length 1. Each is the same whatever it is asked with.
+    pub fn embed(&self, keys: &[String], prompt: &Prompt) -> Result<Dense> {
+        let mut sums = Dense::zeros(0, self.width());
+        for batch in keys.chunks(BATCH) {
+            let readings: Vec<_> =
+                batch.iter().map(|key| self.reader.readings(key, prompt.capitals)).collect::<Result<_>>()?;
+            let vectors = self.pass(&readings.concat(), &prompt.rows, None)?.normalised();
+            let mut vectors = vectors.rows();
+            for own in &readings {
+                let mut sum = vec![0.0; sums.width];
+                vectors.by_ref().take(own.len()).for_each(|vector| add(&mut sum, 1.0, vector));
+                sums.values.extend(sum);
+            }
+        }
+        Ok(sums.normalised())
     }
 
-    /// A key with a capital, if that makes fewer tokens: the encoder knows names and German nouns only so.
-    pub fn best_known(&self, key: &str) -> Result<String> {
-        let mut letters = key.chars();
-        let capitalised: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-        let tokens = self.tokens(&capitalised)?;
-        let is_unknown =
-            UNKNOWN.iter().filter_map(|name| self.tokenizer.token_to_id(name)).any(|id| tokens.contains(&id));
-        Ok(if !is_unknown && tokens.len() < self.tokens(key)?.len() { capitalised } else { key.into() })
-    }
-
-    fn tokens(&self, text: &str) -> Result<Vec<u32>> {
-        let encoded = self.tokenizer.encode_fast(text, true);
-        let encoded =
-            encoded.map_err(|problem| Error::Invalid(format!("the encoder's tokenizer failed: {problem}")))?;
-        let mut tokens = encoded.get_ids().to_vec();
-        let last = tokens.pop().ok_or_else(|| Error::Invalid("the encoder's tokenizer gave no token".into()))?;
-        tokens.truncate(LONGEST - 1);
-        tokens.push(last);
-        Ok(tokens)
-    }
-
-    /// The texts' vectors, of length 1. Each is the same whatever it is asked with.
-    pub fn embed(&self, texts: &[String], prompt: &[f32]) -> Result<Dense> {
-        let batches = texts.chunks(BATCH).map(|batch| self.pass(batch, prompt, None)).collect::<Result<Vec<_>>>()?;
-        Ok(Dense { width: self.width(), values: batches.concat() }.normalised())
-    }
-
-    /// The vectors of one batch, at their own lengths.
-    pub fn pass(&self, texts: &[String], prompt: &[f32], tape: Option<&mut Tape>) -> Result<Vec<f32>> {
-        let tokens: Vec<Vec<u32>> = texts.iter().map(|text| self.tokens(text)).collect::<Result<_>>()?;
-        let mut vectors = self.bert.pooled(&tokens, prompt, tape)?;
+    /// The vectors of one batch, at their own lengths. A prompt stands in for the mark that ends each text.
+    pub fn pass(&self, texts: &[Tokens], prompt: &[f32], tape: Option<&mut Tape>) -> Result<Dense> {
+        let spared = usize::from(!prompt.is_empty());
+        let texts: Vec<&[u32]> = texts.iter().map(|text| &text[..(text.len() - spared).max(1)]).collect();
+        let mut vectors = self.bert.pooled(&texts, prompt, tape)?;
         if let Some((dense, has_tanh)) = &self.dense {
             vectors = dense.apply(&Inputs::new(&vectors, self.bert.width()));
             vectors.iter_mut().filter(|_| *has_tanh).for_each(|value| *value = value.tanh());
         }
-        Ok(vectors)
+        Ok(Dense { width: self.width(), values: vectors })
     }
 }
 

@@ -52,7 +52,9 @@ impl Weights {
         let info = self.tensors.info(name).ok_or_else(|| fault("is missing".into()))?;
         let start = self.start + info.data_offsets.0 as u64;
         match info.shape[..] {
-            _ if info.dtype != Dtype::F32 => Err(fault(format!("holds {}; save the model in 32-bit floats", info.dtype))),
+            _ if info.dtype != Dtype::F32 => {
+                Err(fault(format!("holds {}; save the model in 32-bit floats", info.dtype)))
+            }
             [found] if found == width => Ok(Tensor { start, len: 1, width }),
             [len, found] if found == width && len * width > 0 => Ok(Tensor { start, len, width }),
             _ => Err(fault(format!("has the shape {:?}, where rows of {width} were expected", info.shape))),
