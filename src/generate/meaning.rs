@@ -3,6 +3,7 @@
 //! It runs last, since it also notes how close in meaning every other generator's candidate is.
 
 use super::family::inflect;
+use super::phrase::is_unspaced;
 use super::reason::Reason;
 use super::{Ends, Generator, Knowledge, Pool, Query, is_term, words_of};
 use crate::features::{ABSENT, features};
@@ -78,7 +79,10 @@ impl Knowledge {
     pub fn learn_meanings(&mut self, survey: &Survey, has_vocabulary: bool) {
         let is_target = |word: &[Symbol], is_listed: bool| {
             let seen = self.language.lookup(word);
-            seen.uses > 0 || seen.inside > 0 || is_listed && (seen.known == 1 || !has_vocabulary)
+            let is_known = seen.known == 1;
+            seen.uses > 0
+                || seen.inside > 0
+                || if has_vocabulary { is_listed && is_known } else { is_listed || is_known }
         };
         let bridge = Bridge::learn(survey, &self.dictionary, is_target);
         self.generators.meaning = Some(Meanings { bridge, is_telling: survey.is_telling });
@@ -97,6 +101,15 @@ impl Knowledge {
             bridge.foresee(&words);
         }
     }
+}
+
+/// The words of a key, also in a script without spaces.
+pub fn segmented(key: &[Symbol]) -> Vec<Vec<Symbol>> {
+    let words = |run: &[Symbol]| match run.iter().copied().any(is_unspaced) {
+        true => text::tokens(&text::string(run)).into_iter().map(text::symbols).collect(),
+        false => vec![run.to_vec()],
+    };
+    words_of(key).flat_map(words).collect()
 }
 
 /// Each link's share of belief. Spaces differ in how their cosines spread, so the list itself gives the scale.
@@ -209,7 +222,7 @@ impl Meanings {
         if let Some(word) = targets.find(text) {
             return Some((targets.vector(word), handicaps[word as usize], 1.0));
         }
-        let words: Vec<(u32, f32)> = words_of(text).map(|word| self.stand_in(word)).collect::<Option<_>>()?;
+        let words: Vec<(u32, f32)> = segmented(text).iter().map(|word| self.stand_in(word)).collect::<Option<_>>()?;
         let (mut sum, mut handicap, mut placed) = (vec![0.0; targets.width()], 0.0, 1.0 / words.len() as f32);
         for &(word, shared) in &words {
             add(&mut sum, 1.0, &targets.vector(word));

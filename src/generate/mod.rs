@@ -34,6 +34,7 @@ pub use binding::{Binding, Verdict, honours};
 use generator::{Generator, generators};
 pub use knowledge::Knowledge;
 pub use language::{Attestation, TargetLanguage, words_of};
+pub use meaning::segmented;
 pub use neighbourhood::{Hint, Neighbourhood, Surroundings, Witness};
 pub use ngram::NGram;
 pub use phrase::{Form, TermFit, TermScorer, is_balanced, is_sign, is_term, offset, split};

@@ -8,7 +8,7 @@ use super::bare::Bare;
 use super::entries::Entries;
 use super::learned::Learned;
 use super::material::{EntryRef, Material};
-use crate::generate::{Knowledge, is_term, words_of};
+use crate::generate::{Knowledge, is_term, segmented};
 use crate::meaning::{Bridge, Encoder, Example, Kind, Space, Survey, Wanted};
 use crate::progress::Progress;
 use crate::store::hash;
@@ -81,9 +81,9 @@ fn has_letters(word: &[Symbol]) -> bool {
 
 fn count(counts: &mut Counts, key: &str, weight: f32) {
     let key = text::symbols(key);
-    let words = if is_term(&key) { words_of(&key).collect() } else { vec![&key[..]] };
+    let words = if is_term(&key) { segmented(&key) } else { vec![key] };
     for word in words.into_iter().filter(|word| has_letters(word) && !is_term(word)) {
-        *counts.entry(word.to_vec()).or_default() += weight;
+        *counts.entry(word).or_default() += weight;
     }
 }
 

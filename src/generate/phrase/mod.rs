@@ -44,7 +44,7 @@ use links::Links;
 use particles::Particles;
 use spacing::Spacing;
 use tokens::Inventory;
-pub use tokens::{is_balanced, is_sign, is_term, offset, split};
+pub use tokens::{is_balanced, is_sign, is_term, is_unspaced, offset, split};
 
 use crate::search::Dictionary;
 use crate::store::stored;
