@@ -303,3 +303,14 @@ impl Meanings {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_found_with_and_without_spaces() {
+        let words = segmented(&text::symbols("gimp-datei 打开文件"));
+        assert_eq!(words, ["gimp", "datei", "打开", "文件"].map(text::symbols));
+    }
+}

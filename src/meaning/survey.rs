@@ -1,4 +1,4 @@
-//! The vectors of the words that one build needs. It is made once, and no vector shows the translation of a word that may be held out.
+//! The vectors of the words that one build needs. It is made once, and no vector gives away a held-out word's translation.
 
 use std::borrow::Cow;
 
